@@ -1,0 +1,1 @@
+"""Tables in, frozen results out. No Qt and no matplotlib."""

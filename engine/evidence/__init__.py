@@ -1,0 +1,1 @@
+"""The forward test of forecasts and plans."""

@@ -1,0 +1,1 @@
+"""Boolean matrix factorisation: MEBF, MEBF+ and MEBF++."""

@@ -1,0 +1,1 @@
+"""As-of features and the forecasters."""

@@ -1,0 +1,49 @@
+"""What an indicator is: a yes/no column with a kind, a bad value, a weight and a veto."""
+
+import tomllib
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+import msgspec
+
+from resources import FOLDER
+
+
+class Kind(StrEnum):
+    INCIDENT = "incident"
+    CREDENTIAL = "credential"
+    STATUS = "status"
+
+
+class Veto(StrEnum):
+    """What a recent bad value does to the class, whatever the score."""
+
+    NONE = "none"
+    BARS_A = "bars-a"
+    MEANS_C = "means-c"
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """`bad` is the value, 0 or 1, that an inspector does not want to see."""
+
+    name: str
+    kind: Kind
+    bad: int
+    weight: float
+    veto: Veto = Veto.NONE
+
+
+@cache
+def built_in() -> tuple[Indicator, ...]:
+    """The paper's seven indicators, with its weights and the default vetoes."""
+    table = tomllib.loads((FOLDER / "indicators.toml").read_text(encoding="utf-8"))
+    return msgspec.convert(table["indicators"], tuple[Indicator, ...])
+
+
+def from_weight(name: str, weight: float) -> Indicator:
+    """A user's own column: a negative weight starts it as an incident, else as a credential."""
+    if weight < 0:
+        return Indicator(name, Kind.INCIDENT, 1, weight, Veto.BARS_A)
+    return Indicator(name, Kind.CREDENTIAL, 0, weight)

@@ -1,0 +1,1 @@
+"""What the window, a script or a notebook calls."""

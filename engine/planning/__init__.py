@@ -1,0 +1,1 @@
+"""Quotas, the draw, teams, the schedule, rule checks and field results."""

@@ -1,0 +1,1 @@
+"""Greenwashing, ESG, innovation and disclosure: one mechanism, four descriptions."""

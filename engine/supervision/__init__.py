@@ -1,0 +1,1 @@
+"""Weights, score, vetoes, classes and narrow checks."""

@@ -1,0 +1,96 @@
+"""The Rules: indicators, vetoes, thresholds and measures, with their presets and files."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, Self
+
+import msgspec
+
+from engine.forecasting.methods import ForecastSettings
+from engine.indicators import Indicator, Veto, built_in, from_weight
+from engine.problems import Place, Refusal
+from engine.saving import save_bytes
+from engine.supervision.problems import RulesProblem
+
+PRESETS = ("default", "published")
+MAX_WEIGHT = 1000.0
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How forecasts become classes.
+
+    indicators: those that the Panel lacks are passed over.
+    vetoes: whether any veto applies, including the one on enterprises that nobody has looked at.
+    veto_years: how many years, counting the latest, a bad value keeps its veto.
+    shares: the shares of enterprises below the C/B and the B/A threshold.
+    cuts: fixed scores for the same two thresholds, used in place of `shares` if given.
+    labels: the user's own names for columns.
+    measures: the user's own measures, by indicator name or by "class A", "class B", "class C".
+    """
+
+    indicators: tuple[Indicator, ...] = field(default_factory=built_in)
+    forecast: ForecastSettings = field(default_factory=ForecastSettings)
+    vetoes: bool = True
+    veto_years: int = 3
+    shares: tuple[float, float] = (1 / 3, 2 / 3)
+    cuts: tuple[float, float] | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    measures: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        names = [each.name for each in self.indicators]
+        sound = {
+            "weight": all(abs(each.weight) <= MAX_WEIGHT for each in self.indicators),
+            "bad": all(each.bad in (0, 1) for each in self.indicators),
+            "name": len(set(names)) == len(names),
+            "veto_years": self.veto_years >= 1,
+            "shares": 0 <= self.shares[0] <= self.shares[1] <= 1,
+            "cuts": self.cuts is None or -math.inf < self.cuts[0] <= self.cuts[1] < math.inf,
+        }
+        for setting, is_sound in sound.items():
+            if not is_sound:
+                raise Refusal.of(RulesProblem.OUT_OF_RANGE, setting=setting)
+
+    def indicator(self, name: str) -> Indicator | None:
+        return next((each for each in self.indicators if each.name == name), None)
+
+    def with_indicator(self, indicator: Indicator) -> Self:
+        """Replace the indicator of that name, or add it."""
+        by_name = {each.name: each for each in self.indicators} | {indicator.name: indicator}
+        return replace(self, indicators=tuple(by_name.values()))
+
+    def without_indicator(self, name: str) -> Self:
+        return replace(self, indicators=tuple(i for i in self.indicators if i.name != name))
+
+    def with_weight(self, name: str, weight: float) -> Self:
+        """Set an indicator's weight, or make a column an indicator."""
+        known = self.indicator(name) or next((i for i in built_in() if i.name == name), None)
+        return self.with_indicator(
+            replace(known, weight=weight) if known else from_weight(name, weight)
+        )
+
+    def veto_of(self, indicator: Indicator) -> Veto:
+        return indicator.veto if self.vetoes else Veto.NONE
+
+
+def load_rules(preset: str | Path) -> Rules:
+    """A preset by its name, or a rules file."""
+    if preset in PRESETS:
+        return Rules(vetoes=preset == "default")
+    try:
+        text = Path(preset).read_text(encoding="utf-8-sig")
+        return msgspec.json.decode(text, type=_RulesFile).rules
+    except (OSError, UnicodeError, msgspec.DecodeError) as error:
+        raise Refusal.of(RulesProblem.UNREADABLE, Place(str(preset)), cause=str(error)) from error
+
+
+def save_rules(rules: Rules, path: Path) -> None:
+    save_bytes(path, msgspec.json.format(msgspec.json.encode(_RulesFile(1, rules))))
+
+
+class _RulesFile(msgspec.Struct):
+    format: Literal[1]
+    rules: Rules

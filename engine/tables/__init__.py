@@ -1,0 +1,1 @@
+"""Files become a Panel: read, find headers, recognise columns, reshape, join, check."""

@@ -1,0 +1,1 @@
+"""IHPO and the optimisers that it is compared with."""

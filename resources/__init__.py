@@ -1,0 +1,7 @@
+"""Data that ships with the application: vocabulary, presets, translations, icons and the font."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+FONT = FOLDER / "fonts" / "wqy-microhei.ttc"
+FONT_FAMILY = "WenQuanYi Micro Hei"

@@ -1,0 +1,1 @@
+"""matplotlib figures, shared by screen and report."""

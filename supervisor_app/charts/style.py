@@ -1,0 +1,77 @@
+"""The look of every chart, and turning a drawing into pixels or a file."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import matplotlib as mpl
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from resources import FONT, FONT_FAMILY
+from supervisor_app.palette import LIGHT, Palette
+
+type Drawing = Callable[[Figure, Palette], object]
+"""A chart: it adds its axes to an empty figure."""
+
+SCREEN_DPI = 96
+
+# matplotlib's settings are global, so one chart is drawn at a time.
+_drawing = threading.RLock()
+
+
+@cache
+def _add_font() -> None:
+    font_manager.fontManager.addfont(FONT)
+    warnings.filterwarnings("ignore", "Glyph .* missing from font")
+    warnings.filterwarnings("ignore", "constrained_layout not applied")
+
+
+@contextmanager
+def drawn(
+    drawing: Drawing, size: tuple[int, int], palette: Palette = LIGHT, scale: float = 1.0
+) -> Iterator[Figure]:
+    """The chart on a figure of `size` logical pixels. Render it inside the block."""
+    settings = {
+        "font.family": [FONT_FAMILY, "DejaVu Sans"],
+        "font.size": 9,
+        # A firm's name may hold a dollar sign.
+        "text.parse_math": False,
+        "text.color": palette.text,
+        "figure.facecolor": palette.surface,
+        "axes.facecolor": palette.surface,
+        "axes.edgecolor": palette.line,
+        "axes.labelcolor": palette.muted,
+        "axes.titlesize": 10,
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.unicode_minus": False,
+        "axes.prop_cycle": mpl.rcsetup.cycler(color=palette.series),
+        "grid.color": palette.line,
+        "xtick.color": palette.line,
+        "ytick.color": palette.line,
+        "xtick.labelcolor": palette.muted,
+        "ytick.labelcolor": palette.text,
+        "legend.frameon": False,
+    }
+    with _drawing, mpl.rc_context(settings):  # type: ignore[arg-type]
+        _add_font()
+        inches = (size[0] / SCREEN_DPI, size[1] / SCREEN_DPI)
+        figure = Figure(inches, dpi=SCREEN_DPI * scale, layout="constrained")
+        FigureCanvasAgg(figure)
+        drawing(figure, palette)
+        yield figure
+
+
+def picture(drawing: Drawing, size: tuple[int, int] = (720, 400), kind: str = "png") -> bytes:
+    """The chart as a "png" or "svg" file in the light palette. A PNG has twice `size` pixels."""
+    file = io.BytesIO()
+    with drawn(drawing, size, scale=2) as figure:
+        figure.savefig(file, format=kind)
+    return file.getvalue()

@@ -1,0 +1,69 @@
+"""The colours of the window, the charts and the reports.
+
+The class colours are a blue, an amber and a vermilion that stay apart under colour blindness.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Palette:
+    page: str
+    surface: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    accent_tint: str
+    good: str
+    good_tint: str
+    caution: str
+    caution_tint: str
+    bad: str
+    bad_tint: str
+    series: tuple[str, ...]
+
+    def of_class(self, letter: str) -> tuple[str, str]:
+        """A class's colour, and the tint that it stands on."""
+        return {
+            "A": (self.good, self.good_tint),
+            "B": (self.caution, self.caution_tint),
+            "C": (self.bad, self.bad_tint),
+        }[letter]
+
+
+LIGHT = Palette(
+    page="#F3F5F7",
+    surface="#FFFFFF",
+    line="#DCE1E7",
+    text="#1C2733",
+    muted="#5C6B7A",
+    accent="#0F6B66",
+    on_accent="#FFFFFF",
+    accent_tint="#E0F1EF",
+    good="#1668A8",
+    good_tint="#E2EFF9",
+    caution="#8F6400",
+    caution_tint="#FCF1D2",
+    bad="#B93E10",
+    bad_tint="#FCE7DE",
+    series=("#0F6B66", "#E69F00", "#56B4E9", "#CC79A7", "#0072B2", "#D55E00", "#7A8794"),
+)
+DARK = Palette(
+    page="#14191F",
+    surface="#1D242C",
+    line="#343F4B",
+    text="#E6EBF0",
+    muted="#9CAAB8",
+    accent="#4FC3B8",
+    on_accent="#0B1F1D",
+    accent_tint="#1C3A39",
+    good="#72B9F0",
+    good_tint="#1B3247",
+    caution="#EBC15A",
+    caution_tint="#3D3416",
+    bad="#FF9468",
+    bad_tint="#47271B",
+    series=("#4FC3B8", "#E69F00", "#56B4E9", "#CC79A7", "#8F9DFF", "#FF9468", "#9CAAB8"),
+)

@@ -1,0 +1,168 @@
+"""Sheets written as an Excel workbook. The only module that knows the writer."""
+
+import io
+import math
+import struct
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rustpy_xlsxwriter import Format, write_worksheets
+
+from engine.problems import Place, Refusal
+from engine.progress import Progress, unwatched
+from engine.saving import SavingProblem, save_bytes
+from supervisor_app.language import _
+from supervisor_app.palette import LIGHT
+from supervisor_app.reports.sheets import TEXT, Column, Sheet
+
+ROWS_PER_SHEET = 1_000_000
+_MOST_COLUMNS = 16_384
+_LONGEST_TEXT = 32_767
+_A4 = 9
+_LINE_POINTS = 15
+_ROW_PIXELS = 20
+_BATCH = 1000
+_BANNER_WIDTH = 130
+
+
+def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress = unwatched) -> None:
+    """Text is always written as text, never as a formula or a link."""
+    widest = max(len(sheet.columns) for sheet in sheets)
+    if widest > _MOST_COLUMNS:
+        raise Refusal.of(SavingProblem.TOO_WIDE, Place(str(path)), columns=widest)
+    parts = [piece for sheet in sheets for piece in _split(sheet)]
+    options: dict[str, Any] = defaultdict(dict)
+    for sheet in parts:
+        for option, value in _layout(sheet).items():
+            options[option][sheet.name] = value
+    file = io.BytesIO()
+    write_worksheets([(sheet.name, _records(sheet, progress)) for sheet in parts], file, **options)
+    save_bytes(path, file.getvalue())
+
+
+def _split(sheet: Sheet) -> Iterator[Sheet]:
+    """A table too long for one worksheet continues on the next."""
+    for number, start in enumerate(range(0, _length(sheet) or 1, ROWS_PER_SHEET), 1):
+        rows = slice(start, start + ROWS_PER_SHEET)
+        yield replace(
+            sheet,
+            name=sheet.name if number == 1 else f"{sheet.name[:26]} ({number})",
+            columns=[replace(column, values=column.values[rows]) for column in sheet.columns],
+        )
+
+
+def _length(sheet: Sheet) -> int:
+    return len(sheet.columns[0].values)
+
+
+def _headers(sheet: Sheet) -> list[str]:
+    """The writer keys columns by header, so a repeated one gains a trailing space."""
+    headers: dict[str, None] = {}
+    for column in sheet.columns:
+        header = column.header
+        while header in headers:
+            header += " "
+        headers[header] = None
+    return list(headers)
+
+
+def _records(sheet: Sheet, progress: Progress) -> Iterator[dict[str, object]]:
+    """A generator, so that the window's thread gets its turn while the writer runs."""
+    headers, length = _headers(sheet), _length(sheet)
+    if not length:
+        yield dict.fromkeys(headers)
+    for start in range(0, length, _BATCH):
+        progress(start / length)
+        batch = [_cells(column, start) for column in sheet.columns]
+        for row in zip(*batch, strict=True):
+            yield dict(zip(headers, row, strict=True))
+
+
+def _cells(column: Column, start: int) -> list[object]:
+    values = column.values[start : start + _BATCH]
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fi":
+        return list(values.tolist())
+    return [
+        value[:_LONGEST_TEXT] or None
+        if isinstance(value, str)
+        else (value.item() if isinstance(value, np.generic) else value)
+        for value in values
+    ]
+
+
+def _lines(text: str, width: float) -> int:
+    """How many lines wrapped text takes. Excel does not fit merged cells by itself."""
+    span = sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+    return max(1, math.ceil(1.1 * span / width))
+
+
+def _cell_format(column: Column) -> Format:
+    style = Format().set_num_format(column.number_format).set_align("top")
+    style = style.set_border_bottom("thin").set_border_bottom_color(LIGHT.line)
+    if column.number_format == TEXT or column.wrap:
+        style = style.set_align("left").set_indent(1)
+    return style.set_text_wrap() if column.wrap else style
+
+
+def _layout(sheet: Sheet) -> dict[str, Any]:
+    headers = _headers(sheet)
+    widths = [column.width for column in sheet.columns]
+    # The title and notes span only what fits on a screen.
+    last = max(0, int(np.searchsorted(np.cumsum(widths), _BANNER_WIDTH, side="right")) - 1)
+    title = Format().set_bold().set_font_size(15).set_font_color(LIGHT.text)
+    note = Format().set_font_color(LIGHT.muted).set_text_wrap().set_align("top")
+    banner = [(sheet.title, title, 26)] if sheet.title else []
+    banner += [
+        (text, note, _LINE_POINTS * _lines(text, sum(widths[: last + 1])) + 2)
+        for text in sheet.notes
+    ]
+    top = len(banner)
+    header = Format().set_bold().set_font_color(LIGHT.on_accent).set_text_wrap()
+    header = header.set_background_color(LIGHT.accent).set_align("vcenter").set_align("center")
+    header_lines = max(_lines(column.header, column.width - 3) for column in sheet.columns)
+    section = Format().set_bold().set_background_color(LIGHT.accent_tint).set_indent(1)
+    return {
+        "header_row": top,
+        "header_format": header,
+        "merge_ranges": [
+            (row, 0, row, max(1, last), text, style)
+            for row, (text, style, _height) in enumerate(banner)
+        ],
+        "row_heights": {row: height for row, (*_rest, height) in enumerate(banner)}
+        | {top: _LINE_POINTS * header_lines + 8},
+        "row_formats": {top + 1 + row: section for row in sheet.sections},
+        "column_widths": widths,
+        "column_formats": [_cell_format(column) for column in sheet.columns],
+        "freeze_panes": {"row": top + 1, "col": sheet.frozen_columns},
+        "autofilter": sheet.filterable,
+        "sheet_view": {"gridlines": False},
+        "ignore_errors": [
+            name for name, c in zip(headers, sheet.columns, strict=True) if c.number_format == TEXT
+        ],
+        "data_validations": {
+            name: {"type": "list", "values": list(column.choices)}
+            for name, column in zip(headers, sheet.columns, strict=True)
+            if column.choices
+        },
+        "images": list(_pictures(sheet, top + _length(sheet) + 2)),
+        "page_setup": {
+            "paper_size": _A4,
+            "landscape": sheet.landscape,
+            "fit_to_pages": (1, 0),
+            "repeat_rows": top,
+            "margins": {"left": 0.5, "right": 0.5},
+            "footer": "&L&A&R" + _("Page {page} of {pages}").format(page="&P", pages="&N"),
+        },
+    }
+
+
+def _pictures(sheet: Sheet, row: int) -> Iterator[dict[str, object]]:
+    for png in sheet.pictures:
+        yield {"data": png, "row": row, "col": 0, "scale": 0.5}
+        (height,) = struct.unpack_from(">I", png, 20)
+        row += math.ceil(height / 2 / _ROW_PIXELS) + 1

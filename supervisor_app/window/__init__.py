@@ -1,0 +1,1 @@
+"""The shell, its pages, its widgets and its background jobs."""

@@ -1,0 +1,1 @@
+"""One package or module for each page of the rail."""

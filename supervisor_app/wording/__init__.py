@@ -1,0 +1,1 @@
+"""The engine's data as sentences in the user's language."""
