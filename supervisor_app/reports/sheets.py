@@ -23,6 +23,7 @@ class Column:
     width: float = 14
     number_format: str = "General"
     wrap: bool = False
+    bold: bool = False
     choices: tuple[str, ...] = ()
 
 
@@ -30,7 +31,6 @@ class Column:
 class Sheet:
     """A table under a title and notes.
 
-    sections: rows of the table, counted from 0, that are headings within it.
     pictures: PNG files from `charts.style.picture`, stacked below the table.
     """
 
@@ -38,7 +38,6 @@ class Sheet:
     columns: Sequence[Column]
     title: str = ""
     notes: Sequence[str] = ()
-    sections: Sequence[int] = ()
     pictures: Sequence[bytes] = ()
     frozen_columns: int = 0
     filterable: bool = True

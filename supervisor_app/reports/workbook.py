@@ -106,6 +106,8 @@ def _cell_format(column: Column) -> Format:
     style = style.set_border_bottom("thin").set_border_bottom_color(LIGHT.line)
     if column.number_format == TEXT or column.wrap:
         style = style.set_align("left").set_indent(1)
+    if column.bold:
+        style = style.set_bold()
     return style.set_text_wrap() if column.wrap else style
 
 
@@ -125,7 +127,6 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
     header = Format().set_bold().set_font_color(LIGHT.on_accent).set_text_wrap()
     header = header.set_background_color(LIGHT.accent).set_align("vcenter").set_align("center")
     header_lines = max(_lines(column.header, column.width - 3) for column in sheet.columns)
-    section = Format().set_bold().set_background_color(LIGHT.accent_tint).set_indent(1)
     return {
         "header_row": top,
         "header_format": header,
@@ -135,7 +136,6 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
         ],
         "row_heights": {row: height for row, (*_rest, height) in enumerate(banner)}
         | {top: _LINE_POINTS * header_lines + 8},
-        "row_formats": {top + 1 + row: section for row in sheet.sections},
         "column_widths": widths,
         "column_formats": [_cell_format(column) for column in sheet.columns],
         "freeze_panes": {"row": top + 1, "col": sheet.frozen_columns},
