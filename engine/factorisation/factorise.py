@@ -1,0 +1,155 @@
+"""MEBF, MEBF+ and MEBF++ on a yes/no table with unknown cells.
+
+From "Precise Supervision of Enterprise Environmental Protection Behavior Based on Boolean Matrix
+Factorization under Low Carbon Background". docs/factorisation.md lists the departures.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.factorisation.distinct import Distinct, Signs, distinct_rows, signs_of
+from engine.factorisation.factors import Factors, Table
+from engine.factorisation.growth import grow
+from engine.factorisation.polish import best_members, extend, polish
+from engine.factorisation.repair import repair
+from engine.factorisation.settings import DEFAULTS, FactorisationSettings, Variant
+from engine.progress import Progress, part, unwatched
+
+MAX_FITTED_ROWS = 4096
+_MAX_CHOSEN_K = 8
+_CHOICE_ROWS = 1000
+_HELD_OUT = 0.2
+_WORTHWHILE = 0.01
+_CHUNK_ROWS = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Factorisation:
+    """A fitted table of m rows and n columns, held as its d distinct rows.
+
+    patterns: (k, n) the paper's B, the most widely held pattern first.
+    usual: (k,) whether most rows hold the pattern, which decides where a row's cells do not.
+    column_bias: (n,) the paper's D; zero unless the variant is MEBF++.
+    row_of: (m,) each row's place among the distinct ones.
+    distinct_members, distinct_scores: (d, k) and (d, n).
+    """
+
+    variant: Variant
+    patterns: Bools
+    usual: Bools
+    column_bias: Floats
+    row_of: Ints
+    distinct_members: Bools
+    distinct_scores: Floats
+
+    @property
+    def k(self) -> int:
+        return len(self.patterns)
+
+    @property
+    def members(self) -> Bools:
+        """(m, k) the paper's A."""
+        return self.distinct_members.take(self.row_of, axis=0)
+
+    @property
+    def scores(self) -> Floats:
+        """(m, n) in 0..1: the Boolean product, with the biases for MEBF++."""
+        return self.distinct_scores.take(self.row_of, axis=0)
+
+    def score_rows(self, matrix: Floats) -> Floats:
+        """The scores of rows outside the fit, each given the patterns that suit it best."""
+        rows = distinct_rows(signs_of(matrix))
+        product = _assign(rows.signs, self.patterns, self.usual).product()
+        scores = _scores(rows.signs, product, self.variant, self.column_bias)
+        return scores.take(rows.row_of, axis=0)
+
+
+def factorise(
+    matrix: Floats,
+    variant: Variant,
+    settings: FactorisationSettings = DEFAULTS,
+    progress: Progress = unwatched,
+) -> Factorisation:
+    """Factorise an (m, n) table of 0, 1 and NaN. The order of the rows does not matter.
+
+    Past `MAX_FITTED_ROWS` distinct rows, the patterns are found on an even sample of that many.
+    """
+    rows = distinct_rows(signs_of(matrix))
+    sampled = len(rows.counts) > MAX_FITTED_ROWS
+    table = Table(distinct_rows(rows.sample(MAX_FITTED_ROWS)) if sampled else rows)
+    factors = Factors.empty(*table.signs.shape)
+    polished = settings.polish and variant is not Variant.MEBF
+    if table.ones:
+        k = settings.k or choose_k(rows, part(progress, 0, 0.4))
+        factors = grow(table, k, variant, settings)
+        if variant is not Variant.MEBF:
+            factors = repair(table, factors, settings)
+        if polished:
+            factors = polish(table, factors, k, part(progress, 0.4, 0.9))
+    held = table.counts @ factors.members
+    order = np.argsort(-held, kind="stable")[: np.count_nonzero(held)]
+    factors = Factors(factors.members[:, order], factors.patterns[order])
+    usual = _usual(table, factors)
+    if polished or sampled:
+        factors = _assign(rows.signs, factors.patterns, usual)
+    product = factors.product()
+    bias = np.zeros(matrix.shape[1])
+    if variant is Variant.MEBF_PLUS_PLUS:
+        missed = np.einsum("i,ij->j", rows.counts, (rows.signs > 0) & ~product)
+        bias = missed / np.maximum(np.einsum("i,ij->j", rows.counts, rows.signs != 0), 1)
+    scores = _scores(rows.signs, product, variant, bias)
+    return Factorisation(
+        variant, factors.patterns, usual, bias, rows.row_of, factors.members, scores
+    )
+
+
+def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
+    """The most patterns that predict held-out cells within a standard error of the best number.
+
+    On a narrow table several numbers predict equally well, and the largest keeps the most of what
+    was recorded. A pattern that mends under a hundredth of the ones ends the search.
+    """
+    signs = rows.sample(_CHOICE_ROWS)
+    hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT
+    shown = distinct_rows(signs * ~hidden)
+    table, answers = Table(shown), signs * hidden
+    factors, error = Factors.empty(*table.signs.shape), table.ones
+    wrong: list[int] = []
+    while factors.k < min(_MAX_CHOSEN_K, signs.shape[1]):
+        progress(factors.k / _MAX_CHOSEN_K)
+        before = error
+        factors, error = extend(table, factors)
+        if before - error <= _WORTHWHILE * table.ones:
+            break
+        product = _assign(shown.signs, factors.patterns, _usual(table, factors)).product()
+        wrong.append(int(np.where(product[shown.row_of], answers < 0, answers > 0).sum()))
+    least = min(wrong, default=0)
+    return max((k for k, each in enumerate(wrong, 1) if each <= least + least**0.5), default=1)
+
+
+def _usual(table: Table, factors: Factors) -> Bools:
+    """Whether each pattern is held by most of the rows that know any of its cells."""
+    able = np.abs(table.signs) @ factors.patterns.T > 0
+    usual: Bools = 2 * (table.counts @ (factors.members & able)) > table.counts @ able
+    return usual
+
+
+def _assign(signs: Signs, patterns: Bools, usual: Bools) -> Factors:
+    members = np.zeros((len(signs), len(patterns)), dtype=bool)
+    for start in range(0, len(signs), _CHUNK_ROWS):
+        chunk = slice(start, start + _CHUNK_ROWS)
+        gains = signs[chunk].astype(np.float32)
+        members[chunk] = best_members(gains, Factors(members[chunk], patterns), usual)
+    return Factors(members, patterns)
+
+
+def _scores(signs: Signs, product: Bools, variant: Variant, column_bias: Floats) -> Floats:
+    if variant is not Variant.MEBF_PLUS_PLUS:
+        return product.astype(np.float64)
+    missed = np.count_nonzero((signs > 0) & ~product, axis=1)
+    row_bias = missed / np.maximum(np.count_nonzero(signs, axis=1), 1)
+    scores: Floats = row_bias[:, None] + column_bias
+    scores += product
+    return np.minimum(scores, 1, out=scores)

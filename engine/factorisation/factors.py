@@ -1,0 +1,62 @@
+"""A pair of Boolean factors, and the table of gains that they are judged on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.factorisation.distinct import Distinct
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """The paper's A, `members` (rows, k), and B, `patterns` (k, columns)."""
+
+    members: Bools
+    patterns: Bools
+
+    @classmethod
+    def empty(cls, rows: int, columns: int) -> Self:
+        return cls(np.zeros((rows, 0), dtype=bool), np.zeros((0, columns), dtype=bool))
+
+    @property
+    def k(self) -> int:
+        return len(self.patterns)
+
+    def depth(self) -> Floats:
+        """How many patterns cover each cell."""
+        return self.members.astype(np.float32) @ self.patterns.astype(np.float32)
+
+    def product(self) -> Bools:
+        return self.depth() > 0
+
+    def transposed(self) -> "Factors":
+        return Factors(self.patterns.T, self.members.T)
+
+    def adding(self, members: Bools, pattern: Bools) -> "Factors":
+        return Factors(
+            np.column_stack([self.members, members]), np.vstack([self.patterns, pattern])
+        )
+
+    def keeping(self, kept: Bools) -> "Factors":
+        return Factors(self.members[:, kept], self.patterns[kept])
+
+
+class Table:
+    """Distinct rows to fit. The error of a product is `ones` less the gains that it covers."""
+
+    def __init__(self, rows: Distinct) -> None:
+        self.signs: Floats = rows.signs.astype(np.float32)
+        self.counts: Floats = rows.counts.astype(np.float32)
+        self.gains: Floats = self.signs * self.counts[:, None]
+        self.ones = total(np.maximum(self.gains, 0))
+
+    def error(self, factors: Factors) -> float:
+        """The number of known cells that the product gets wrong."""
+        return self.ones - total(self.gains * factors.product())
+
+
+def total(cells: Floats) -> float:
+    """Single precision is exact for whole numbers down one column, but not over a whole table."""
+    return float(cells.sum(axis=0).sum(dtype=np.float64))

@@ -1,0 +1,113 @@
+"""Our addition to MEBF+: exact memberships in turn, and swaps of whole patterns."""
+
+from functools import cache
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.factorisation.factors import Factors, Table
+from engine.progress import Progress, unwatched
+
+_BLOCK = 8
+_SEEDS = 16
+_EXHAUSTIVE_CELLS = 4_000_000
+
+
+def best_members(gains: Floats, factors: Factors, usual: Bools) -> Bools:
+    """Each row's best set of patterns. Between equal sets it takes the one nearest to `usual`.
+
+    Exact up to eight patterns; more are searched eight at a time with the others held still.
+    """
+    members = factors.members.copy()
+    for start in range(0, factors.k, _BLOCK):
+        block = np.arange(factors.k) // _BLOCK == start // _BLOCK
+        left = gains
+        if not block.all():
+            left = gains * ~Factors(members, factors.patterns).keeping(~block).product()
+        subsets = _subsets(int(block.sum())) ^ usual[block]
+        covers = Factors(subsets, factors.patterns[block]).product().astype(np.float32)
+        members[:, block] = subsets[(left @ covers.T).argmax(axis=1)]
+    return members
+
+
+def alternate(table: Table, factors: Factors) -> tuple[Factors, float]:
+    """Give rows and columns their best memberships until the error, also returned, is steady."""
+    none = np.zeros(factors.k, dtype=bool)
+    error = np.inf
+    while True:
+        factors = Factors(best_members(table.signs, factors, none), factors.patterns)
+        factors = Factors(
+            factors.members, best_members(table.gains.T, factors.transposed(), none).T
+        )
+        before, error = error, table.error(factors)
+        if error >= before:
+            return factors, error
+
+
+def extend(table: Table, factors: Factors) -> tuple[Factors, float]:
+    """Add the best pattern that can be found, and let the others make room for it."""
+    rows, columns = table.signs.shape
+    narrow = rows << (columns + factors.k) <= _EXHAUSTIVE_CELLS
+    found = _best_of_all(table, factors) if narrow else _best_from_seeds(table, factors)
+    return alternate(table, factors.adding(*found))
+
+
+def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
+    """Fill up to k patterns, then replace each in turn for as long as that lowers the error."""
+    factors, error = alternate(table, factors)
+    while factors.k < k and error:
+        progress(0)
+        factors, error = extend(table, factors)
+    tried = 0
+    while tried < factors.k and error:
+        progress(tried / factors.k)
+        first = np.arange(factors.k) == 0
+        swapped, swapped_error = extend(table, factors.keeping(~first))
+        if swapped_error < error:
+            factors, error, tried = swapped, swapped_error, 1
+        else:
+            factors = factors.keeping(~first).adding(factors.members[:, 0], factors.patterns[0])
+            tried += 1
+    return _without_idle(table, factors, error)
+
+
+def _without_idle(table: Table, factors: Factors, error: float) -> Factors:
+    for index in reversed(range(factors.k)):
+        fewer = factors.keeping(np.arange(factors.k) != index)
+        if table.error(fewer) <= error:
+            factors = fewer
+    return factors
+
+
+def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
+    """Try every possible pattern, each with the best memberships that it allows."""
+    bits = 1 << np.arange(table.signs.shape[1])
+    codes = np.arange(1 << len(bits))
+    gained = ((codes[:, None] & bits) > 0).astype(np.float32) @ table.gains.T
+    covers = np.unique(Factors(_subsets(factors.k), factors.patterns).product() @ bits)
+    without = gained[covers].max(axis=0)
+    joined = gained[covers[:, None] | codes].max(axis=0)
+    best = np.maximum(joined, without).sum(axis=1, dtype=np.float64).argmax()
+    return joined[best] > without, (best & bits) > 0
+
+
+def _best_from_seeds(table: Table, factors: Factors) -> tuple[Bools, Bools]:
+    """Settle several of the residual's fullest columns into patterns, and take the best."""
+    gains = table.gains * ~factors.product()
+    fullest = np.argsort(-np.maximum(gains, 0).sum(axis=0), kind="stable")
+    step = max(len(fullest) // (2 * _SEEDS), 1)
+    members = (gains[:, fullest[::step][:_SEEDS]] > 0).astype(np.float32)
+    for _ in range(3):
+        patterns = (gains.T @ members > 0).astype(np.float32)
+        gained = gains @ patterns
+        members = (gained > 0).astype(np.float32)
+    best = (gained * members).sum(axis=0, dtype=np.float64).argmax()
+    return members[:, best] > 0, patterns[:, best] > 0
+
+
+@cache
+def _subsets(k: int) -> Bools:
+    """Every subset of k patterns, the smallest first."""
+    subsets = (np.arange(1 << k)[:, None] >> np.arange(k)) & 1
+    ordered: Bools = subsets[np.argsort(subsets.sum(axis=1), kind="stable")] > 0
+    return ordered

@@ -1,0 +1,61 @@
+"""The three variants of MEBF, and what a user can set about them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.problems import Refusal
+
+MAX_PATTERNS = 20
+MAX_EPOCHS = 1000
+PAPER_PATTERNS = 4
+
+
+class FactorisationProblem(StrEnum):
+    OUT_OF_RANGE = "factorisation.out_of_range"
+
+
+class Variant(StrEnum):
+    MEBF = "mebf"
+    MEBF_PLUS = "mebf+"
+    MEBF_PLUS_PLUS = "mebf++"
+
+
+@dataclass(frozen=True)
+class FactorisationSettings:
+    """The paper's parameters. MEBF reads only the first three.
+
+    k: the most patterns to find; None chooses it by held-out cells.
+    threshold: t, the share of a seed's ones that a line must exceed to join it. None means 0.7 for
+        MEBF, and the table's density for the others.
+    delta: growth stops once no more than this share of the ones is uncovered.
+    beta, gamma: the densities of A and B that decide between equally good repairs.
+    epochs: the most sweeps of repairs.
+    polish: whether to end with an exact search of memberships, which the paper does not have.
+    """
+
+    k: int | None = None
+    threshold: float | None = None
+    delta: float = 0.05
+    beta: float = 0.3
+    gamma: float = 0.9
+    epochs: int = 100
+    polish: bool = True
+
+    def __post_init__(self) -> None:
+        limits = {
+            "k": (1, MAX_PATTERNS),
+            "threshold": (0, 0.99),
+            "delta": (0, 0.99),
+            "beta": (0, 1),
+            "gamma": (0, 1),
+            "epochs": (0, MAX_EPOCHS),
+        }
+        for setting, (low, high) in limits.items():
+            value = getattr(self, setting)
+            if value is not None and not low <= value <= high:
+                raise Refusal.of(
+                    FactorisationProblem.OUT_OF_RANGE, setting=setting, low=low, high=high
+                )
+
+
+DEFAULTS = FactorisationSettings()
