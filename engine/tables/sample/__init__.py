@@ -1,0 +1,1 @@
+"""Invented enterprises and their tables, generated from a fixed seed."""
