@@ -1,0 +1,136 @@
+"""The known columns and the words that cells use, from `resources/vocabulary`."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, lru_cache
+
+import msgspec
+
+from resources import FOLDER
+
+_FOLDER = FOLDER / "vocabulary"
+_UNSEEN = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufe0f\ufeff]+")
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+class Content(StrEnum):
+    """What a column holds."""
+
+    YES_NO = "yes-no"
+    NUMBER = "number"
+    MONEY = "money"
+    SCORE = "score"
+    GRADE = "grade"
+    TEXT = "text"
+    ID = "id"
+    PERIOD = "period"
+
+
+@dataclass(frozen=True)
+class Term:
+    """An entry of the vocabulary; `columns.toml` describes the fields."""
+
+    en: str
+    zh: str
+    kind: Content | None = None
+    headers: tuple[str, ...] = ()
+    pattern: str = ""
+    part_of: str = ""
+    events: str = ""
+
+
+@dataclass(frozen=True)
+class Words:
+    """`cells/words.toml` describes the fields."""
+
+    yes: frozenset[str]
+    no: frozenset[str]
+    good: frozenset[str]
+    bad: frozenset[str]
+    negations: tuple[str, ...]
+    affirmations: tuple[str, ...]
+    missing: frozenset[str]
+    consolidated: str
+    separate: str
+    partial: str
+    total: str
+    note: str
+    adverse_header: str
+    grade_header: str
+    label_header: str
+    summed_header: str
+    made_on: str
+    scales: tuple[tuple[str, ...], ...]
+    currencies: str
+    measures: str
+    traditional: str
+    multiples: dict[str, float]
+
+
+@cache
+def terms() -> dict[str, Term]:
+    """By known name. Where two files define a name, the first in alphabetical order stands."""
+    found: dict[str, Term] = {}
+    for file in sorted(_FOLDER.glob("*.toml")):
+        entries = msgspec.convert(tomllib.loads(file.read_text("utf-8")), dict[str, Term])
+        found |= {name: term for name, term in entries.items() if name not in found}
+    return found
+
+
+@cache
+def words() -> Words:
+    text = (_FOLDER / "cells" / "words.toml").read_text("utf-8")
+    return msgspec.convert(tomllib.loads(text), Words)
+
+
+def content_of(name: str) -> Content | None:
+    term = terms().get(name)
+    return term.kind if term else None
+
+
+def squeezed(text: str) -> str:
+    """Without regard to case, spacing, width or Traditional characters."""
+    return _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).casefold().translate(_simplified())
+
+
+def folded(text: str) -> str:
+    """Squeezed, and without regard to punctuation."""
+    return _PUNCTUATION.sub("", squeezed(text))
+
+
+def is_missing(text: str) -> bool:
+    return len(text) < 20 and squeezed(text) in words().missing
+
+
+@lru_cache(maxsize=4096)
+def recognise(header: str) -> tuple[str, int] | None:
+    """The known name for a header, and its place among that name's headers (0 is the best)."""
+    key = folded(header)
+    if key in _headers():
+        return _headers()[key]
+    match = _patterns().fullmatch(key) if 0 < len(key) < 60 else None
+    return (str(match.lastgroup), 1000) if match else None
+
+
+@cache
+def _simplified() -> dict[int, str]:
+    return {ord(pair[0]): pair[1] for pair in words().traditional.split()}
+
+
+@cache
+def _headers() -> dict[str, tuple[str, int]]:
+    found: dict[str, tuple[str, int]] = {}
+    for name, term in terms().items():
+        if term.kind:
+            for place, header in enumerate((name, term.en, term.zh, *term.headers)):
+                found.setdefault(folded(header), (name, place))
+    return found
+
+
+@cache
+def _patterns() -> re.Pattern[str]:
+    groups = (f"(?P<{name}>{term.pattern})" for name, term in terms().items() if term.pattern)
+    return re.compile("|".join(groups))
