@@ -1,7 +1,7 @@
 """Why a forecast is what it is: exact SHAP values, grouped into reasons."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 import numpy as np
 
@@ -9,26 +9,53 @@ from engine.arrays import Floats, Ints
 
 
 class Topic(StrEnum):
+    """What a driver is about, which decides the columns of its `facts`. A year of 0 is "never".
+
+    RECORD: a yes/no column. Its marked value is an indicator's bad value, and otherwise 1.
+        (marked years in the window, known years in it, its length, last marked year, last known
+        year). The window is the last three years, or fewer if the data is shorter.
+    AMOUNT: a number. (its `Band` among the register,)
+    INDUSTRY, REGION: (the group's rate of incidents over the average, or -1 if it is unknown,)
+    COVERAGE: how much is on record. (years with a known outcome, the last of them)
+    OTHER: whatever has no driver of its own. (0,)
+    """
+
     RECORD = "record"
     AMOUNT = "amount"
     INDUSTRY = "industry"
     REGION = "region"
     COVERAGE = "coverage"
+    OTHER = "other"
+
+
+class Band(IntEnum):
+    """Where an enterprise's last known amount stands among the others'."""
+
+    UNKNOWN = 0
+    ZERO = 1
+    LOWEST_TENTH = 2
+    LOW = 3
+    MIDDLE = 4
+    HIGH = 5
+    HIGHEST_TENTH = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Driver:
     """One reason: a group of features, such as all that is known of an enterprise's violations.
 
+    column: the column of a RECORD or an AMOUNT, else "".
     facts: (distinct, f) the figures that its sentence quotes, rounded as they are spoken, so that
         each sentence is worded once however many enterprises share it.
     fact_of: (enterprises,) each enterprise's row of `facts`.
+    leaning: (distinct,) -1 if the fact sounds bad, 1 if it sounds good, 0 if neither.
     """
 
     topic: Topic
     column: str
     facts: Floats
     fact_of: Ints
+    leaning: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +63,7 @@ class Explanation:
     """`base[k] + contributions[k, i].sum()` is enterprise i's chance that indicator k is 1.
 
     base: (indicators,)
-    contributions: (indicators, enterprises, drivers)
+    contributions: (indicators, enterprises, drivers), in single precision.
     """
 
     drivers: tuple[Driver, ...]
@@ -48,5 +75,7 @@ class Explanation:
 
     def pulls(self, weights: Floats, rows: Ints) -> Floats:
         """(rows, drivers) SHAP values of the score. A row totals its score less the base score."""
-        pulls: Floats = np.einsum("k,knd->nd", weights, self.contributions[:, rows])
+        pulls = np.zeros((len(rows), len(self.drivers)))
+        for weight, contributions in zip(weights, self.contributions, strict=True):
+            pulls += weight * contributions[rows]
         return pulls

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.factorisation.settings import DEFAULTS, FactorisationSettings
+
 
 class Method(StrEnum):
     COMBINED = "combined"
@@ -17,3 +19,4 @@ class ForecastSettings:
     """Everything besides the indicators whose change calls for a new fit."""
 
     method: Method = Method.COMBINED
+    factorisation: FactorisationSettings = DEFAULTS

@@ -1,0 +1,138 @@
+"""From a Panel to Records: which years count, who is who, and which columns are worth following."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.forecasting.columns import Columns, with_ratios
+from engine.forecasting.history import Records
+from engine.indicators import Indicator
+from engine.progress import Progress, unwatched
+from engine.tables.panel import Panel
+
+MAX_OTHER_COLUMNS = 24
+_SCREENED_ROWS = 50_000
+_GROUPS = ("industry", "region")
+
+
+@dataclass(frozen=True, eq=False)
+class Arranged:
+    """Records, and the register's place in them.
+
+    who: (register,) each one's enterprise. Sites with no row follow those that have one.
+    groups: (2, register) the codes of their industry and region; 0 is unknown.
+    left_out: how many columns gave way to more telling ones.
+    """
+
+    records: Records
+    who: Ints
+    groups: Ints
+    left_out: int
+
+
+def arrange(
+    panel: Panel, indicators: tuple[Indicator, ...], progress: Progress = unwatched
+) -> Arranged:
+    table, register = panel.table, panel.register
+    ids = np.asarray(table["id"])
+    starts = np.ones(len(ids), dtype=bool)
+    starts[1:] = ids[1:] != ids[:-1]
+    who = pd.Index(ids[starts], dtype=object).get_indexer(register["id"].astype(object))
+    absent = who < 0
+    who[absent] = starts.sum() + np.arange(absent.sum())
+    groups = np.zeros((2, len(table) + len(register)), np.int32)
+    for place, name in enumerate(_GROUPS):
+        progress(0.1 + 0.2 * place)
+        groups[place] = _codes(np.concatenate([table[name], register[name]]))
+    finished, latest = last_years(panel, indicators)
+    records = Records(
+        columns=Columns(indicators),
+        values=with_ratios(table),
+        who=np.cumsum(starts, dtype=np.int32) - 1,
+        years=table["year"].to_numpy(),
+        groups=groups[:, : len(table)],
+        size=int(starts.sum() + absent.sum()),
+        calendar=tuple(year for year in panel.years if year <= latest),
+        finished=finished,
+        latest=latest,
+    )
+    progress(0.5)
+    columns, left_out = _choose(records, panel, progress)
+    values = {name: records.values[name] for name in columns.names if name}
+    return Arranged(
+        replace(records, columns=columns, values=values), who, groups[:, len(table) :], left_out
+    )
+
+
+def last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
+    """The last finished year of the indicator data, and its last year of all.
+
+    An unfinished year that is the only one is taken as it stands.
+    """
+    known = np.logical_or.reduce([panel.table[each.name].notna() for each in indicators])
+    years = np.unique(panel.table["year"].to_numpy()[known]).tolist() or list(panel.years)
+    if years[-1] == panel.unfinished_year and len(years) > 1:
+        return years[-1] - 1, years[-1]
+    return years[-1], years[-1]
+
+
+def _codes(names: np.ndarray) -> Ints:
+    codes, distinct = pd.factorize(names, sort=True)
+    return codes + int(len(distinct) > 0 and distinct[0] != "")
+
+
+def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns, int]:
+    """The columns that vary within the finished years, or the most telling of them."""
+    own = records.columns
+    counted = np.flatnonzero(records.years <= records.finished)
+    sample = counted[:: 1 + len(counted) // _SCREENED_ROWS]
+    names = sorted(set(records.values) - set(own.names))
+    scales: dict[str, float] = {}
+    for done, name in enumerate(names):
+        progress(0.5 + 0.4 * done / len(names))
+        values = records.values[name][sample]
+        known = values[np.isfinite(values)]
+        if len(known) and (known.min() < known.max() or len(known) < len(values)):
+            sizes = np.abs(known[known != 0])
+            scales[name] = float(np.quantile(sizes, 0.25)) if len(sizes) else 1.0
+    kept = list(scales)
+    if len(kept) > MAX_OTHER_COLUMNS:
+        telling = _telling(records, sample, scales)
+        kept = sorted(sorted(kept, key=lambda name: -telling[name])[:MAX_OTHER_COLUMNS])
+    flags = tuple(name for name in kept if _is_flag(records, name, counted, panel))
+    amounts = tuple(name for name in kept if name not in flags)
+    columns = Columns(own.indicators, flags, amounts, tuple(scales[name] for name in amounts))
+    return columns, len(scales) - len(kept)
+
+
+def _is_flag(records: Records, name: str, rows: Ints, panel: Panel) -> bool:
+    values = records.values[name][rows]
+    return name not in panel.grades and not ((values != 0) & (np.abs(values - 1) > 0)).any()
+
+
+def _telling(records: Records, rows: Ints, scales: Mapping[str, float]) -> dict[str, float]:
+    """Each column's strongest link, as a z-score, with an indicator in the enterprise's next row."""
+    rows = rows[rows + 1 < len(records.who)]
+    after = rows + 1
+    rows = rows[
+        (records.who[after] == records.who[rows]) & (records.years[after] <= records.finished)
+    ]
+    outcomes = np.array(
+        [_standard(records.values[each.name][rows + 1]) for each in records.columns.indicators]
+    )
+    telling = {}
+    for name, scale in scales.items():
+        values = _standard(np.arcsinh(records.values[name][rows] / scale))
+        telling[name] = float(np.abs(np.einsum("kn,n->k", outcomes, values)).max())
+    return telling
+
+
+def _standard(values: Floats) -> Floats:
+    """Centred and of unit length, with 0 for unknown."""
+    known = np.isfinite(values)
+    centred = np.where(known, values - (values[known].mean() if known.any() else 0), 0)
+    length = np.sqrt(np.square(centred).sum())
+    return centred / length if length else centred

@@ -1,0 +1,76 @@
+"""The columns that a forecast follows, and how their values are put on a common scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Bools, Floats
+from engine.forecasting.ratios import ratios
+from engine.indicators import Indicator, Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The lines of a History, in order: indicators, any incident, other flags, amounts.
+
+    A yes/no line holds 1 for its marked value: an indicator's bad value, and otherwise 1.
+    scales: for each amount, a typical size, below which it is read linearly and above by its log.
+    """
+
+    indicators: tuple[Indicator, ...]
+    flags: tuple[str, ...] = ()
+    amounts: tuple[str, ...] = ()
+    scales: tuple[float, ...] = ()
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (*(each.name for each in self.indicators), "", *self.flags, *self.amounts)
+
+    @property
+    def finding(self) -> int:
+        """The line of "any incident". With no incident, it follows any bad value at all."""
+        return len(self.indicators)
+
+    @property
+    def first_amount(self) -> int:
+        return len(self.names) - len(self.amounts)
+
+    @cached_property
+    def incidents(self) -> Bools:
+        return np.array([each.kind is Kind.INCIDENT for each in self.indicators], dtype=bool)
+
+    @cached_property
+    def bad(self) -> Floats:
+        return np.array([each.bad for each in self.indicators], dtype=float)
+
+    def unmarked(self, marked: Floats) -> Floats:
+        """(k, n) chances of the bad value as chances of a 1, or the reverse."""
+        return np.where(self.bad[:, None] == 1, marked, 1 - marked)
+
+    def lines(self, given: Sequence[Floats], finished: bool) -> Floats:
+        """(lines, n) from one year's values of each named column."""
+        lines = np.insert(np.array(given, dtype=np.float32), self.finding, np.nan, axis=0)
+        own = lines[: self.finding]
+        own[:] = self.unmarked(own)
+        if not finished:
+            own[self.incidents[:, None] & (own == 0)] = np.nan
+            lines[self.finding :] = np.nan
+        counted = own[self.incidents] if self.incidents.any() else own
+        lines[self.finding] = np.fmax.reduce(counted, axis=0)
+        amounts = lines[self.first_amount :]
+        amounts[:] = np.arcsinh(amounts / np.array(self.scales, dtype=np.float32)[:, None])
+        amounts[np.isinf(amounts)] = np.nan
+        return lines
+
+
+def with_ratios(table: pd.DataFrame) -> dict[str, Floats]:
+    """Every numeric column and derived ratio. A column of the user's own keeps its name."""
+    return {
+        str(name): values.to_numpy()
+        for source in (ratios(table), table)
+        for name, values in source.items()
+        if values.dtype.kind == "f"
+    }

@@ -1,0 +1,32 @@
+"""The one contract that every forecasting method keeps."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.arrays import Floats
+from engine.forecasting.history import History
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Chances of each indicator's bad value.
+
+    risks: (k, n)
+    finding: (n,) of any incident, or None if the method does not model it.
+    contributions: (k, drivers, n) which total the risk less the forecaster's base.
+    """
+
+    risks: Floats
+    finding: Floats | None
+    contributions: Floats
+
+
+class Forecaster(Protocol):
+    """A fitted method. It treats each enterprise alone, so any of them can be predicted apart."""
+
+    @property
+    def base(self) -> Floats:
+        """(k,) the risks from which the contributions start."""
+
+    def predict(self, history: History, factorised: Floats) -> Prediction:
+        """`factorised` is (k, n): the risks that MEBF++ gives the last known values."""

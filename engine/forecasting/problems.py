@@ -1,0 +1,13 @@
+"""What a forecast can and cannot tell."""
+
+from enum import StrEnum
+
+
+class ForecastNote(StrEnum):
+    ONE_YEAR = "forecast.one_year"
+    UNFINISHED = "forecast.unfinished"
+    ONLY_UNFINISHED = "forecast.only_unfinished"
+    NEVER_KNOWN = "forecast.never_known"
+    CONSTANT = "forecast.constant"
+    FEW_CASES = "forecast.few_cases"
+    COLUMNS_LEFT_OUT = "forecast.columns_left_out"

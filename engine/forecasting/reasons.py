@@ -1,0 +1,151 @@
+"""Which driver speaks for each line of a History, and the facts that it quotes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.explanation.drivers import Band, Driver, Topic
+from engine.forecasting.columns import Columns
+from engine.forecasting.history import History, Records
+from engine.forecasting.peers import Peers
+from engine.forecasting.ratios import HEALTHY
+
+MAX_DRIVERS = 40
+WINDOW = 3
+_BAND_SHARES = (0.1, 0.35, 0.65, 0.9)
+_BAND_HEIGHTS = np.array([0, -1, -1, -1, 0, 1, 1])
+_NOTABLE_RATIO = 1.1
+
+type Subject = tuple[Topic, str]
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """The drivers of one method, in order. What has none of its own belongs to `Topic.OTHER`."""
+
+    listed: tuple[Subject, ...]
+
+    @classmethod
+    def of(cls, columns: Columns, *, peers: bool, learnt: bool) -> Self:
+        listed: list[Subject] = [(Topic.RECORD, each.name) for each in columns.indicators]
+        general: list[Subject] = [(Topic.INDUSTRY, ""), (Topic.REGION, "")] if peers else []
+        if learnt:
+            general.append((Topic.COVERAGE, ""))
+            listed += [(Topic.AMOUNT, name) for name in columns.amounts]
+            listed += [(Topic.RECORD, name) for name in columns.flags]
+        if len(listed) + len(general) > MAX_DRIVERS:
+            general.append((Topic.OTHER, ""))
+        return cls((*listed[: MAX_DRIVERS - len(general)], *general))
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def place(self, topic: Topic, column: str = "") -> int:
+        subject = (topic, column)
+        return self.listed.index(subject if subject in self.listed else (Topic.OTHER, ""))
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """States each driver's facts, measured against the whole register.
+
+    edges: for each amount, the four values between its bands.
+    harm: for each amount, 1 if high values go with incidents, -1 if low ones do, else 0.
+    """
+
+    subjects: Subjects
+    columns: Columns
+    peers: Peers
+    finished: int
+    window: int
+    edges: dict[str, Floats]
+    harm: dict[str, int]
+
+    @classmethod
+    def of(cls, subjects: Subjects, records: Records, register: History, peers: Peers) -> Self:
+        columns = records.columns
+        outcomes = register.last[columns.finding]
+        edges, harm = {}, {}
+        for line, name in enumerate(columns.amounts, columns.first_amount):
+            values = register.last[line]
+            known = ~np.isnan(values)
+            edges[name] = np.quantile(values[known] if known.any() else [0], _BAND_SHARES)
+            with_incident, without = (values[known & (outcomes == each)] for each in (1, 0))
+            seen = len(with_incident) and len(without)
+            link = int(np.sign(with_incident.mean() - without.mean())) if seen else 0
+            harm[name] = -HEALTHY[name] if name in HEALTHY else link
+        window = min(WINDOW, records.finished - records.calendar[0] + 1)
+        return cls(subjects, columns, peers, records.finished, window, edges, harm)
+
+    def drivers(self, history: History) -> tuple[Driver, ...]:
+        return tuple(self._driver(topic, name, history) for topic, name in self.subjects.listed)
+
+    def _driver(self, topic: Topic, name: str, history: History) -> Driver:
+        match topic:
+            case Topic.RECORD:
+                figures, leaning = self._record(self.columns.names.index(name), history)
+            case Topic.AMOUNT:
+                figures, leaning = self._amount(name, history)
+            case Topic.INDUSTRY | Topic.REGION:
+                figures, leaning = self._group(int(topic is Topic.REGION), history)
+            case Topic.COVERAGE:
+                line = self.columns.finding
+                figures = [np.bitwise_count(history.known_bits[line]), history.last_year[line]]
+                leaning = np.zeros(len(history), np.int8)
+            case Topic.OTHER:
+                leaning = np.zeros(len(history), np.int8)
+                figures = [leaning]
+        key = np.zeros(len(history), np.int64)
+        for figure in figures:
+            whole = np.rint(figure * 100) if figure.dtype.kind == "f" else figure
+            key = key * (int(whole.max(initial=0)) + 101) + whole.astype(np.int64)
+        fact_of, distinct = pd.factorize(key, sort=True)
+        example = np.zeros(len(distinct), np.intp)
+        example[fact_of] = np.arange(len(key))
+        facts = np.column_stack([figure[example] for figure in figures]).astype(float)
+        return Driver(
+            topic, name, facts, fact_of.astype(np.int32), leaning[example].astype(np.int8)
+        )
+
+    def _record(self, line: int, history: History) -> tuple[list[np.ndarray], Ints]:
+        marked_bits, last_year = history.marked_bits[line], history.last_year[line]
+        window = (1 << self.window) - 1
+        marked = np.bitwise_count(marked_bits & window)
+        known = np.bitwise_count(history.known_bits[line] & window)
+        years_ago = np.bitwise_count(marked_bits ^ (marked_bits - 1)) - 1
+        marked_year = np.where(marked_bits, np.maximum(last_year, self.finished) - years_ago, 0)
+        marked_year = np.where(history.last[line] == 1, last_year, marked_year)
+        leaning = np.where(marked_year > 0, -1, np.sign(last_year))
+        if line >= self.columns.finding:
+            leaning = np.where(marked_year > 0, 0, np.sign(last_year))
+        elif not self.columns.incidents[line]:
+            leaning = np.where(history.last[line] == 1, -1, np.sign(last_year))
+        return [marked, known, np.full_like(known, self.window), marked_year, last_year], leaning
+
+    def _amount(self, name: str, history: History) -> tuple[list[np.ndarray], Ints]:
+        values = history.last[self.columns.names.index(name)]
+        lowest, low, high, highest = self.edges[name]
+        bands = np.select(
+            [
+                np.isnan(values),
+                (values == 0) & (lowest >= 0),
+                values > highest,
+                values > high,
+                values < lowest,
+                values < low,
+            ],
+            [Band.UNKNOWN, Band.ZERO, Band.HIGHEST_TENTH, Band.HIGH, Band.LOWEST_TENTH, Band.LOW],
+            Band.MIDDLE,
+        )
+        return [bands], -self.harm[name] * _BAND_HEIGHTS[bands]
+
+    def _group(self, place: int, history: History) -> tuple[list[np.ndarray], Ints]:
+        line = self.columns.finding
+        ratios = self.peers.rates[place][line] / self.peers.overall[line]
+        spoken = np.where(ratios < 3, np.maximum(ratios.round(1), 0.1), ratios.round())
+        leaning = (spoken <= 1 / _NOTABLE_RATIO).astype(int) - (spoken >= _NOTABLE_RATIO)
+        spoken[0] = -1
+        return [spoken[history.groups[place]]], leaning[history.groups[place]]

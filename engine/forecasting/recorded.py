@@ -1,0 +1,106 @@
+"""The forecasters that learn nothing about change: they carry the last known values forward."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.explanation.drivers import Topic
+from engine.factorisation.factorise import Factorisation
+from engine.forecasting.columns import Columns
+from engine.forecasting.forecaster import Prediction
+from engine.forecasting.history import History
+from engine.forecasting.peers import Peers, chance_of, log_odds
+from engine.forecasting.reasons import Subjects
+
+
+def last_values(columns: Columns, history: History) -> Floats:
+    """(n, k) the last known value of each indicator, as it was recorded."""
+    return columns.unmarked(history.last[: columns.finding]).T
+
+
+def factorised_risks(columns: Columns, fitted: Factorisation, history: History) -> Floats:
+    """(k, n) a factorisation's scores as chances of the bad value. A recorded incident stands."""
+    risks = columns.unmarked(fitted.score_rows(last_values(columns, history)).T)
+    stands = columns.incidents[:, None] & (history.last[: columns.finding] == 1)
+    return np.where(stands, 1.0, risks)
+
+
+@dataclass(frozen=True, eq=False)
+class Recorded:
+    """An indicator's own record explains all of its risk: the Shapley value is risk less mean."""
+
+    columns: Columns
+    subjects: Subjects
+    base: Floats
+
+    def centred(self, register: History, factorised: Floats) -> Self:
+        """With the register's mean risks as the base."""
+        return replace(self, base=self.risks(register, factorised).mean(axis=1))
+
+    def risks(self, history: History, factorised: Floats) -> Floats:
+        raise NotImplementedError
+
+    def predict(self, history: History, factorised: Floats) -> Prediction:
+        risks = self.risks(history, factorised)
+        contributions = np.zeros((len(risks), len(self.subjects), len(history)), np.float32)
+        for line, each in enumerate(self.columns.indicators):
+            place = self.subjects.place(Topic.RECORD, each.name)
+            contributions[line, place] = risks[line] - self.base[line]
+        return Prediction(risks, None, contributions)
+
+
+@dataclass(frozen=True, eq=False)
+class LastKnown(Recorded):
+    """A value that was never known is given the overall rate."""
+
+    peers: Peers
+
+    def risks(self, history: History, factorised: Floats) -> Floats:
+        last = history.last[: self.columns.finding]
+        return np.where(np.isnan(last), self.peers.overall[:-1, None], last)
+
+
+@dataclass(frozen=True, eq=False)
+class Factorised(Recorded):
+    fitted: Factorisation
+
+    def risks(self, history: History, factorised: Floats) -> Floats:
+        return factorised_risks(self.columns, self.fitted, history)
+
+
+@dataclass(frozen=True, eq=False)
+class Present(Recorded):
+    """`combined` on one year: recorded values stand, and MEBF++ and peers estimate the blanks."""
+
+    peers: Peers
+
+    def risks(self, history: History, factorised: Floats) -> Floats:
+        last = history.last[: self.columns.finding]
+        margins = log_odds(self.peers.overall[:-1, None]) + self._shifts(history).sum(axis=1)
+        return np.where(
+            np.isnan(last), np.where(self._unseen(history), chance_of(margins), factorised), last
+        )
+
+    def predict(self, history: History, factorised: Floats) -> Prediction:
+        """With nothing on record, two players share the step from the overall rate."""
+        prediction = super().predict(history, factorised)
+        unseen = self._unseen(history)
+        overall = self.peers.overall[:-1, None]
+        alone = chance_of(log_odds(overall)[:, None] + self._shifts(history)[..., unseen])
+        both = prediction.risks[:, unseen]
+        for player, topic in enumerate((Topic.INDUSTRY, Topic.REGION)):
+            shares = (alone[:, player] - overall + both - alone[:, 1 - player]) / 2
+            prediction.contributions[:, self.subjects.place(topic), unseen] = shares
+            for line, each in enumerate(self.columns.indicators):
+                place = self.subjects.place(Topic.RECORD, each.name)
+                prediction.contributions[line, place, unseen] -= shares[line]
+        return prediction
+
+    def _unseen(self, history: History) -> np.ndarray:
+        return np.asarray(np.isnan(history.last[: self.columns.finding]).all(axis=0))
+
+    def _shifts(self, history: History) -> Floats:
+        lines = range(self.columns.finding)
+        return np.array([self.peers.shifts(line, history.groups) for line in lines])
