@@ -9,20 +9,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.factorisation.distinct import Distinct, Signs, distinct_rows, signs_of
+from engine.factorisation.choice import choose_k
+from engine.factorisation.distinct import Signs, distinct_rows, signs_of
 from engine.factorisation.factors import Factors, Table
 from engine.factorisation.growth import grow
-from engine.factorisation.polish import best_members, extend, polish
+from engine.factorisation.members import assign, fill_unknown, usual_members
+from engine.factorisation.polish import polish
 from engine.factorisation.repair import repair
 from engine.factorisation.settings import DEFAULTS, FactorisationSettings, Variant
 from engine.progress import Progress, part, unwatched
 
-MAX_FITTED_ROWS = 4096
-_MAX_CHOSEN_K = 8
-_CHOICE_ROWS = 1000
-_HELD_OUT = 0.2
-_WORTHWHILE = 0.01
-_CHUNK_ROWS = 16_384
+MAX_FITTED_ROWS = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +51,11 @@ class Factorisation:
         return self.distinct_members.take(self.row_of, axis=0)
 
     @property
+    def product(self) -> Bools:
+        """(m, n) the Boolean product of A and B."""
+        return Factors(self.distinct_members, self.patterns).product().take(self.row_of, axis=0)
+
+    @property
     def scores(self) -> Floats:
         """(m, n) in 0..1: the Boolean product, with the biases for MEBF++."""
         return self.distinct_scores.take(self.row_of, axis=0)
@@ -61,7 +63,7 @@ class Factorisation:
     def score_rows(self, matrix: Floats) -> Floats:
         """The scores of rows outside the fit, each given the patterns that suit it best."""
         rows = distinct_rows(signs_of(matrix))
-        product = _assign(rows.signs, self.patterns, self.usual).product()
+        product = assign(rows.signs, self.patterns, self.usual).product()
         scores = _scores(rows.signs, product, self.variant, self.column_bias)
         return scores.take(rows.row_of, axis=0)
 
@@ -82,7 +84,7 @@ def factorise(
     factors = Factors.empty(*table.signs.shape)
     polished = settings.polish and variant is not Variant.MEBF
     if table.ones:
-        k = settings.k or choose_k(rows, part(progress, 0, 0.4))
+        k = settings.k or choose_k(rows, part(progress, 0, 0.4)).describing
         factors = grow(table, k, variant, settings)
         if variant is not Variant.MEBF:
             factors = repair(table, factors, settings)
@@ -91,9 +93,11 @@ def factorise(
     held = table.counts @ factors.members
     order = np.argsort(-held, kind="stable")[: np.count_nonzero(held)]
     factors = Factors(factors.members[:, order], factors.patterns[order])
-    usual = _usual(table, factors)
+    usual = usual_members(table, factors)
     if polished or sampled:
-        factors = _assign(rows.signs, factors.patterns, usual)
+        factors = assign(rows.signs, factors.patterns, usual, None if sampled else factors.members)
+    else:
+        factors = fill_unknown(table, factors, usual)
     product = factors.product()
     bias = np.zeros(matrix.shape[1])
     if variant is Variant.MEBF_PLUS_PLUS:
@@ -103,46 +107,6 @@ def factorise(
     return Factorisation(
         variant, factors.patterns, usual, bias, rows.row_of, factors.members, scores
     )
-
-
-def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
-    """The most patterns that predict held-out cells within a standard error of the best number.
-
-    On a narrow table several numbers predict equally well, and the largest keeps the most of what
-    was recorded. A pattern that mends under a hundredth of the ones ends the search.
-    """
-    signs = rows.sample(_CHOICE_ROWS)
-    hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT
-    shown = distinct_rows(signs * ~hidden)
-    table, answers = Table(shown), signs * hidden
-    factors, error = Factors.empty(*table.signs.shape), table.ones
-    wrong: list[int] = []
-    while factors.k < min(_MAX_CHOSEN_K, signs.shape[1]):
-        progress(factors.k / _MAX_CHOSEN_K)
-        before = error
-        factors, error = extend(table, factors)
-        if before - error <= _WORTHWHILE * table.ones:
-            break
-        product = _assign(shown.signs, factors.patterns, _usual(table, factors)).product()
-        wrong.append(int(np.where(product[shown.row_of], answers < 0, answers > 0).sum()))
-    least = min(wrong, default=0)
-    return max((k for k, each in enumerate(wrong, 1) if each <= least + least**0.5), default=1)
-
-
-def _usual(table: Table, factors: Factors) -> Bools:
-    """Whether each pattern is held by most of the rows that know any of its cells."""
-    able = np.abs(table.signs) @ factors.patterns.T > 0
-    usual: Bools = 2 * (table.counts @ (factors.members & able)) > table.counts @ able
-    return usual
-
-
-def _assign(signs: Signs, patterns: Bools, usual: Bools) -> Factors:
-    members = np.zeros((len(signs), len(patterns)), dtype=bool)
-    for start in range(0, len(signs), _CHUNK_ROWS):
-        chunk = slice(start, start + _CHUNK_ROWS)
-        gains = signs[chunk].astype(np.float32)
-        members[chunk] = best_members(gains, Factors(members[chunk], patterns), usual)
-    return Factors(members, patterns)
 
 
 def _scores(signs: Signs, product: Bools, variant: Variant, column_bias: Floats) -> Floats:

@@ -26,7 +26,8 @@ class Factors:
 
     def depth(self) -> Floats:
         """How many patterns cover each cell."""
-        return self.members.astype(np.float32) @ self.patterns.astype(np.float32)
+        depth: Floats = self.members.astype(np.float32) @ self.patterns.astype(np.float32)
+        return depth
 
     def product(self) -> Bools:
         return self.depth() > 0
@@ -44,10 +45,14 @@ class Factors:
 
 
 class Table:
-    """Distinct rows to fit. The error of a product is `ones` less the gains that it covers."""
+    """Distinct rows to fit. The error of a product is `ones` less the gains that it covers.
 
-    def __init__(self, rows: Distinct) -> None:
-        self.signs: Floats = rows.signs.astype(np.float32)
+    Covering a zero costs `caution` times what covering a one gains.
+    """
+
+    def __init__(self, rows: Distinct, caution: int = 1) -> None:
+        self.rows = rows
+        self.signs: Floats = np.minimum(rows.signs, caution * rows.signs).astype(np.float32)
         self.counts: Floats = rows.counts.astype(np.float32)
         self.gains: Floats = self.signs * self.counts[:, None]
         self.ones = total(np.maximum(self.gains, 0))

@@ -1,6 +1,8 @@
 """Our addition to MEBF+: exact memberships in turn, and swaps of whole patterns."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -8,8 +10,12 @@ from engine.arrays import Bools, Floats
 from engine.factorisation.factors import Factors, Table
 from engine.progress import Progress, unwatched
 
+type Fit = tuple[Factors, float]
+"""Factors and their error."""
+
 _BLOCK = 8
-_SEEDS = 16
+_SEEDS = 24
+_CAUTION = 6
 _EXHAUSTIVE_CELLS = 4_000_000
 
 
@@ -30,8 +36,8 @@ def best_members(gains: Floats, factors: Factors, usual: Bools) -> Bools:
     return members
 
 
-def alternate(table: Table, factors: Factors) -> tuple[Factors, float]:
-    """Give rows and columns their best memberships until the error, also returned, is steady."""
+def alternate(table: Table, factors: Factors) -> Fit:
+    """Give rows and columns their best memberships until the error is steady."""
     none = np.zeros(factors.k, dtype=bool)
     error = np.inf
     while True:
@@ -44,12 +50,18 @@ def alternate(table: Table, factors: Factors) -> tuple[Factors, float]:
             return factors, error
 
 
-def extend(table: Table, factors: Factors) -> tuple[Factors, float]:
+def extend(table: Table, factors: Factors) -> Fit:
     """Add the best pattern that can be found, and let the others make room for it."""
-    rows, columns = table.signs.shape
-    narrow = rows << (columns + factors.k) <= _EXHAUSTIVE_CELLS
-    found = _best_of_all(table, factors) if narrow else _best_from_seeds(table, factors)
-    return alternate(table, factors.adding(*found))
+    search = _best_of_all if _is_narrow(table, factors.k) else _best_from_seeds
+    return alternate(table, factors.adding(*search(table, factors)))
+
+
+def ever_larger(table: Table) -> Iterator[Fit]:
+    """Good fits of one pattern, then two, and so on, each built on the one before."""
+    factors = Factors.empty(*table.signs.shape)
+    for cautious in _cautious_growth(table):
+        factors, error = min(extend(table, factors), alternate(table, cautious), key=_error)
+        yield factors, error
 
 
 def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
@@ -58,17 +70,38 @@ def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatche
     while factors.k < k and error:
         progress(0)
         factors, error = extend(table, factors)
-    tried = 0
-    while tried < factors.k and error:
-        progress(tried / factors.k)
-        first = np.arange(factors.k) == 0
-        swapped, swapped_error = extend(table, factors.keeping(~first))
+    cautious = next(islice(_cautious_growth(table), k - 1, None))
+    factors, error = min((factors, error), alternate(table, cautious), key=_error)
+    swaps = failures = 0
+    while failures < factors.k and error:
+        progress(swaps / (swaps + k))
+        others = factors.keeping(np.arange(factors.k) > 0)
+        swapped, swapped_error = extend(table, others)
+        swaps += 1
         if swapped_error < error:
-            factors, error, tried = swapped, swapped_error, 1
+            factors, error, failures = swapped, swapped_error, 0
         else:
-            factors = factors.keeping(~first).adding(factors.members[:, 0], factors.patterns[0])
-            tried += 1
+            factors = others.adding(factors.members[:, 0], factors.patterns[0])
+            failures += 1
     return _without_idle(table, factors, error)
+
+
+def _error(fit: Fit) -> float:
+    return fit[1]
+
+
+def _is_narrow(table: Table, k: int) -> bool:
+    rows, columns = table.signs.shape
+    return bool(rows << (columns + k) <= _EXHAUSTIVE_CELLS)
+
+
+def _cautious_growth(table: Table) -> Iterator[Factors]:
+    """In a dense table, growth merges overlapping patterns. Dearer zeros keep them apart."""
+    cautious = Table(table.rows, _CAUTION)
+    factors = Factors.empty(*table.signs.shape)
+    while True:
+        factors = factors.adding(*_best_from_seeds(cautious, factors))
+        yield factors
 
 
 def _without_idle(table: Table, factors: Factors, error: float) -> Factors:
@@ -92,11 +125,11 @@ def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
 
 
 def _best_from_seeds(table: Table, factors: Factors) -> tuple[Bools, Bools]:
-    """Settle several of the residual's fullest columns into patterns, and take the best."""
+    """Settle columns of the residual, from the fullest down, into patterns; take the best."""
     gains = table.gains * ~factors.product()
     fullest = np.argsort(-np.maximum(gains, 0).sum(axis=0), kind="stable")
-    step = max(len(fullest) // (2 * _SEEDS), 1)
-    members = (gains[:, fullest[::step][:_SEEDS]] > 0).astype(np.float32)
+    seeds = np.unique(np.geomspace(1, len(fullest), _SEEDS).round().astype(int) - 1)
+    members = (gains[:, fullest[seeds]] > 0).astype(np.float32)
     for _ in range(3):
         patterns = (gains.T @ members > 0).astype(np.float32)
         gained = gains @ patterns

@@ -23,7 +23,7 @@ def _flip(gains: Floats, factors: Factors, density: float) -> tuple[Factors, int
     depth, members = factors.depth(), factors.members.copy()
     patterns = factors.patterns.T.astype(np.float32)
     joining, leaving = (gains * (depth == 0)) @ patterns, -(gains * (depth == 1)) @ patterns
-    gained = np.where(members, leaving, joining)
+    gained: Floats = np.where(members, leaving, joining)
     # Gains are whole numbers, so a half decides only between equal moves.
     too_dense = members.mean(axis=1, keepdims=True) > density
     choice = (gained + 0.5 * (members == too_dense)).argmax(axis=1)

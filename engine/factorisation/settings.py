@@ -7,7 +7,6 @@ from engine.problems import Refusal
 
 MAX_PATTERNS = 20
 MAX_EPOCHS = 1000
-PAPER_PATTERNS = 4
 
 
 class FactorisationProblem(StrEnum):

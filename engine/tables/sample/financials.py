@@ -19,7 +19,7 @@ def statements(cohort: Cohort) -> dict[str, Floats]:
     cash = current * share(-0.9 - 0.35 * cohort.strain, 0.45)
     receivables = (current - cash) * share(-0.5, 0.5)
     fixed = (assets - current) * share(0.2 + 0.4 * cohort.hazard, 0.5)
-    revenue = assets * np.exp(dice.drift(0.92, 0.45) - 0.55 - 0.08 * cohort.strain)
+    revenue = assets * np.exp(dice.drift(0.92, 0.35) - 0.55 - 0.08 * cohort.strain)
     cost = revenue * share(1.15 + 0.3 * cohort.strain - 0.2 * cohort.research, 0.3)
     admin = revenue * share(-2.6 - 0.2 * cohort.size + 0.1 * cohort.strain, 0.35)
     research = revenue * 0.022 * cohort.research * np.exp(dice.drift(0.93, 0.55))

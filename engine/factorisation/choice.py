@@ -1,0 +1,49 @@
+"""How many patterns to find, judged on held-out cells."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from engine.factorisation.distinct import Distinct, distinct_rows
+from engine.factorisation.factors import Table
+from engine.factorisation.members import assign, usual_members
+from engine.factorisation.polish import ever_larger
+from engine.progress import Progress, unwatched
+
+LARGEST_K = 8
+_ROWS = 2000
+_HELD_OUT = 0.2
+_WORTHWHILE = 0.01
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Two answers, since on a narrow table the k that guesses best erases whole columns.
+
+    guessing: the k that gets the fewest held-out cells wrong.
+    describing: the k with the lowest error on held-out and shown cells, weighed equally.
+    """
+
+    guessing: int
+    describing: int
+
+
+def choose_k(rows: Distinct, progress: Progress = unwatched) -> Choice:
+    """Hide a fifth of the cells, and add patterns while each mends a hundredth of the ones."""
+    signs = rows.sample(_ROWS)
+    hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT
+    shown = distinct_rows(signs * ~hidden)
+    table, answers = Table(shown), signs * hidden
+    errors, misses = [table.ones], []
+    for factors, error in islice(ever_larger(table), min(LARGEST_K, signs.shape[1])):
+        progress(factors.k / LARGEST_K)
+        if errors[-1] - error <= _WORTHWHILE * table.ones:
+            break
+        product = assign(shown.signs, factors.patterns, usual_members(table, factors)).product()
+        misses.append(np.where(product[shown.row_of], answers < 0, answers > 0).sum())
+        errors.append(error)
+    if not misses:
+        return Choice(1, 1)
+    both = np.array(misses) / _HELD_OUT + np.array(errors[1:]) / (1 - _HELD_OUT)
+    return Choice(int(np.argmin(misses)) + 1, int(both.argmin()) + 1)

@@ -1,0 +1,118 @@
+"""Enterprises grouped by the patterns that they hold, and described by their own records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.factorisation.distinct import distinct_rows
+from engine.factorisation.factorise import factorise
+from engine.factorisation.settings import FactorisationSettings, Variant
+from engine.indicators import Indicator, Kind
+
+MAX_GROUPS = 12
+
+
+class Incidents(StrEnum):
+    """What the members' last known values say about incidents."""
+
+    NONE = "none"
+    SOME = "some"
+    UNKNOWN = "unknown"
+    UNSTATED = "unstated"
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What is true of a group. A trait is a credential held, or a status or incident recorded.
+
+    always, mostly: the traits of every member, and of over half of them.
+    uncertified: there are credentials, and no member has one recorded.
+    """
+
+    always: tuple[str, ...]
+    mostly: tuple[str, ...]
+    incidents: Incidents
+    uncertified: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    """`profile` is None for the last group, which gathers all that are too small to list.
+
+    shares: for each indicator, the share of members that have its trait.
+    """
+
+    size: int
+    profile: Profile | None
+    shares: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """`group_of` (n,) indexes `groups`, largest first. `found` holds each pattern's traits."""
+
+    indicators: tuple[Indicator, ...]
+    groups: tuple[Group, ...]
+    group_of: Ints
+    found: tuple[tuple[str, ...], ...]
+
+
+def find_groups(
+    values: Floats, indicators: Sequence[Indicator], settings: FactorisationSettings
+) -> Patterns:
+    """Group the rows of `values` (n, indicators).
+
+    A few patterns pass over rare incidents, so rows are also parted by whether they record any.
+    """
+    names = np.array([each.name for each in indicators], dtype=object)
+    incident = np.array([each.kind is Kind.INCIDENT for each in indicators], dtype=bool)
+    credential = np.array([each.kind is Kind.CREDENTIAL for each in indicators], dtype=bool)
+    known = ~np.isnan(values)
+    traits = values == np.array([each.bad for each in indicators]) ^ credential
+    fit = factorise(np.where(known, traits, np.nan), Variant.MEBF_PLUS, settings)
+    troubled, looked_at = traits[:, incident].any(axis=1), known[:, incident].any(axis=1)
+    keys = np.column_stack([fit.product & traits, troubled, looked_at])
+    kinds = distinct_rows(keys.view(np.int8))
+    tallies = _tallies(kinds.row_of, traits)
+
+    # Rows that hold different patterns but read alike are one group.
+    profiles: dict[Profile, int] = {}
+    profile_of = np.empty(len(kinds.counts), dtype=np.intp)
+    for kind, (size, tally) in enumerate(zip(kinds.counts, tallies, strict=True)):
+        profile = Profile(
+            always=tuple(names[tally == size]),
+            mostly=tuple(names[(2 * tally > size) & (tally < size)]),
+            incidents=_incidents(*(kinds.signs[kind, -2:] > 0), asked=incident.any()),
+            uncertified=bool(credential.any() and not tally[credential].any()),
+        )
+        profile_of[kind] = profiles.setdefault(profile, len(profiles))
+
+    order = np.argsort(-np.bincount(profile_of, kinds.counts), kind="stable")
+    group_of = np.minimum(np.argsort(order), MAX_GROUPS - 1)[profile_of][kinds.row_of]
+    unsorted = list(profiles)
+    listed: list[Profile | None] = [unsorted[each] for each in order]
+    if len(listed) > MAX_GROUPS:
+        listed[MAX_GROUPS - 1 :] = [None]
+    counted = zip(listed, np.bincount(group_of).tolist(), _tallies(group_of, traits), strict=True)
+    groups = tuple(
+        Group(size, each, tuple((tally / size).tolist())) for each, size, tally in counted
+    )
+    return Patterns(
+        tuple(indicators), groups, group_of, tuple(tuple(names[each]) for each in fit.patterns)
+    )
+
+
+def _incidents(troubled: bool, looked_at: bool, asked: np.bool_) -> Incidents:
+    if troubled:
+        return Incidents.SOME
+    if looked_at:
+        return Incidents.NONE
+    return Incidents.UNKNOWN if asked else Incidents.UNSTATED
+
+
+def _tallies(group_of: Ints, traits: Bools) -> Floats:
+    """(groups, traits) how many members of each group have each trait."""
+    return np.column_stack([np.bincount(group_of, column) for column in traits.T])

@@ -1,0 +1,61 @@
+"""The paper's experiments on the user's own tables, and the patterns among their enterprises."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.factorisation.groups import Patterns, find_groups
+from engine.factorisation.settings import FactorisationSettings
+from engine.factorisation.trials import Contender, Trial, cross_validate
+from engine.forecasting.forecast import Forecast
+from engine.indicators import Indicator
+from engine.progress import Progress, part, unwatched
+from engine.tables.panel import Panel
+
+MAX_YEARS = 5
+
+
+@dataclass(frozen=True)
+class Experiments:
+    """A trial for each of the latest finished years, the earliest first.
+
+    There is none with a single indicator, since a hidden cell then leaves nothing to go on.
+    """
+
+    names: tuple[str, ...]
+    settings: FactorisationSettings
+    trials: Mapping[int, Trial]
+
+    def accuracy(self, contender: Contender) -> float:
+        """The share of hidden cells that it got right, averaged over the years."""
+        return float(np.mean([each.compared[contender].acc for each in self.trials.values()]))
+
+
+def experiments(
+    panel: Panel,
+    indicators: Sequence[Indicator],
+    settings: FactorisationSettings,
+    progress: Progress = unwatched,
+) -> Experiments:
+    """Compare the variants on each year's table of the indicators that the Panel has."""
+    names = tuple(each.name for each in indicators if each.name in panel.flags)
+    if len(names) < 2:
+        return Experiments(names, settings, {})
+    values, year = panel.table[list(names)], panel.table["year"].to_numpy()
+    usable = values.notna().any(axis=1).to_numpy() & (year != panel.unfinished_year)
+    years = np.unique(year[usable])[-MAX_YEARS:].tolist()
+    trials = {}
+    for turn, each in enumerate(years):
+        step = part(progress, turn / len(years), (turn + 1) / len(years))
+        if trial := cross_validate(values[usable & (year == each)].to_numpy(), settings, step):
+            trials[each] = trial
+    return Experiments(names, settings, trials)
+
+
+def patterns(
+    forecast: Forecast, indicators: Sequence[Indicator], settings: FactorisationSettings
+) -> Patterns:
+    """Group the forecast's enterprises by the patterns in their last known values."""
+    by_name = {each.name: each for each in indicators}
+    return find_groups(forecast.last_value, [by_name[name] for name in forecast.names], settings)

@@ -1,0 +1,153 @@
+"""Groups of enterprises in an inspector's words, and the terms of the paper's experiments."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.factorisation.groups import Incidents, Patterns, Profile
+from engine.factorisation.trials import Contender
+from engine.indicators import Indicator, Kind
+from engine.jobs.experiments import Experiments
+from supervisor_app.language import N_, _, plural
+from supervisor_app.wording.columns import column_label
+
+type Labels = Mapping[str, str] | None
+
+MEASURES = {
+    "mae": N_("Average error (MAE)"),
+    "acc": N_("Share right (ACC)"),
+    "cr": N_("Cover rate (CR)"),
+    "f1": N_("Balance (F1)"),
+}
+MEANINGS = {
+    "mae": N_("how far a guess is from the hidden answer, from 0 to 1. Lower is better."),
+    "acc": N_("the share of hidden answers guessed correctly. Higher is better."),
+    "cr": N_("the share of all hidden answers that were yes and guessed yes. Higher is better."),
+    "f1": N_("1 when no yes is missed and none is guessed wrongly. Higher is better."),
+}
+_CONTENDERS = {
+    Contender.COMMONER: N_("Always the commoner answer"),
+    Contender.POLISHED_PLUS: N_("MEBF+, polished"),
+    Contender.POLISHED_PLUS_PLUS: N_("MEBF++, polished"),
+}
+_NOTICEABLE = 0.005
+
+
+def group_sentence(patterns: Patterns, number: int, labels: Labels = None) -> str:
+    """Such as "1,204 enterprises: both certificates, no incidents"."""
+    size = patterns.groups[number].size
+    template = plural(size, "1 enterprise: {traits}", "{count:,} enterprises: {traits}")
+    return template.format(count=size, traits=_traits(patterns, number, labels))
+
+
+def group_label(patterns: Patterns, number: int, labels: Labels = None) -> str:
+    """Such as "Both certificates, no incidents"."""
+    traits = _traits(patterns, number, labels)
+    return traits[:1].upper() + traits[1:]
+
+
+def trait_label(indicator: Indicator, labels: Labels = None) -> str:
+    """What it means to hold this credential, or to have this status or incident."""
+    column = column_label(indicator.name, labels)
+    if bool(indicator.bad) != (indicator.kind is Kind.CREDENTIAL):
+        return column
+    if indicator.name == "PES" and column == column_label("PES"):
+        return _("Emissions over the standard")
+    return _("{column} (no)").format(column=column)
+
+
+def contender_label(contender: Contender) -> str:
+    return _(_CONTENDERS[contender]) if contender in _CONTENDERS else contender.upper()
+
+
+def measure_notes() -> list[str]:
+    return [
+        _("{measure}: {meaning}").format(measure=_(MEASURES[key]), meaning=_(MEANINGS[key]))
+        for key in MEASURES
+    ]
+
+
+def procedure_note() -> str:
+    return _(
+        "A fifth of each year's recorded answers is hidden and guessed from the rest, five times "
+        "over. This tests filling in blanks, not forecasting next year."
+    )
+
+
+def sampling_notes(experiments: Experiments) -> list[str]:
+    return [
+        _("{year} was tested on an even sample of {tested:,} of its {count:,} enterprises.").format(
+            year=year, tested=trial.tested_rows, count=trial.rows
+        )
+        for year, trial in experiments.trials.items()
+        if trial.tested_rows < trial.rows
+    ]
+
+
+def verdict(experiments: Experiments) -> str:
+    """Whether the patterns guess better than no method at all, or why nothing was tested."""
+    if len(experiments.names) < 2:
+        return _(
+            "This test guesses one indicator from the others, so it needs at least two. Another "
+            "yes/no column can be made an indicator on the Data page."
+        )
+    if not experiments.trials:
+        return _("No finished year has enough recorded answers for this test.")
+    methods = [each for each in Contender if each is not Contender.COMMONER]
+    best = max(methods, key=experiments.accuracy)
+    right, plain = experiments.accuracy(best), experiments.accuracy(Contender.COMMONER)
+    if right - plain >= _NOTICEABLE:
+        template = _(
+            "The best method ({method}) guessed {right:.1%} of the hidden answers. Always giving "
+            "the commoner answer got {plain:.1%}."
+        )
+    else:
+        template = _(
+            "On this data the patterns do not clearly beat always giving the commoner answer, "
+            "which got {plain:.1%} right. The best method ({method}) got {right:.1%}."
+        )
+    return template.format(method=contender_label(best), right=right, plain=plain)
+
+
+def _traits(patterns: Patterns, number: int, labels: Labels) -> str:
+    profile = patterns.groups[number].profile
+    if profile is None:
+        return _("rarer combinations")
+    by_kind = {kind: [i for i in patterns.indicators if i.kind is kind] for kind in Kind}
+    clauses = [
+        *_named(profile, by_kind[Kind.STATUS], labels),
+        *_credentials(profile, by_kind[Kind.CREDENTIAL], labels),
+        *_incidents(profile, by_kind[Kind.INCIDENT], labels),
+    ]
+    return _(", ").join(clauses) or _("nothing in common")
+
+
+def _credentials(profile: Profile, indicators: Sequence[Indicator], labels: Labels) -> list[str]:
+    if len(indicators) == 2 and all(each.name in profile.always for each in indicators):
+        return [_("both certificates")]
+    if profile.uncertified:
+        return [_("no certificate recorded")]
+    return _named(profile, indicators, labels)
+
+
+def _incidents(profile: Profile, indicators: Sequence[Indicator], labels: Labels) -> list[str]:
+    named = _named(profile, indicators, labels)
+    match profile.incidents:
+        case Incidents.NONE:
+            return [_("no incidents")]
+        case Incidents.UNKNOWN:
+            return [_("incidents not known")]
+        case Incidents.SOME if not any(each.name in profile.always for each in indicators):
+            return [_("at least one incident"), *named]
+    return named
+
+
+def _named(profile: Profile, indicators: Sequence[Indicator], labels: Labels) -> list[str]:
+    def named(names: Sequence[str]) -> list[str]:
+        return [_mid_sentence(trait_label(i, labels)) for i in indicators if i.name in names]
+
+    mostly = [_("mostly {trait}").format(trait=each) for each in named(profile.mostly)]
+    return named(profile.always) + mostly
+
+
+def _mid_sentence(label: str) -> str:
+    """Lower the first letter, unless it starts an abbreviation such as ISO."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
