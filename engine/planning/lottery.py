@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
+import pandas as pd
 
 from engine.arrays import Floats, Ints
 
@@ -49,12 +50,14 @@ def tickets(seed: str, odds: Floats) -> Floats:
     return luck / (1 - luck) / odds
 
 
-def inclusion(odds: Floats, drawn: float) -> Floats:
-    """Each one's chance of being among the `drawn` lowest tickets, to a close approximation."""
-    if drawn <= 0 or drawn >= len(odds):
-        return np.full(len(odds), float(drawn > 0))
-    distinct, counts = np.unique(odds, return_counts=True)
-    low, high = 1e-12 / distinct[-1], 1e12 / distinct[0]
+def inclusion(odds: Floats, present: Floats, drawn: float) -> Floats:
+    """Each one's chance of being among the `drawn` lowest tickets, to a close approximation.
+
+    `present` is each one's chance of being in the draw at all.
+    """
+    kinds, distinct = pd.factorize(odds)
+    counts = np.bincount(kinds, present)
+    low, high = 1e-12 / distinct.max(), 1e12 / distinct.min()
     for _step in range(50):
         cut = np.sqrt(low * high)
         if counts @ (cut * distinct / (1 + cut * distinct)) < drawn:

@@ -104,9 +104,7 @@ def follow_ups(fieldwork: Fieldwork, period: Period | None = None) -> Mapping[st
     return {
         id_: result
         for id_, result in _latest(fieldwork).items()
-        if result.report.outcome in (Outcome.PROBLEM, Outcome.REFUSED)
-        and id_ not in planned
-        and (period is None or result.month <= period.end)
+        if result.report.outcome in (Outcome.PROBLEM, Outcome.REFUSED) and id_ not in planned
     }
 
 
@@ -139,9 +137,17 @@ def _found(result: Result, names: list[str]) -> list[float]:
 
 
 def _latest(fieldwork: Fieldwork) -> dict[str, Result]:
-    """A site that was not found is as it was before."""
-    told = (each for each in results(fieldwork) if each.report.outcome is not Outcome.NOT_FOUND)
-    return {result.visit.id: result for result in told}
+    """A site that was not found is as it was before.
+
+    A report without a date cannot be later than its own follow-up, whatever month was planned.
+    """
+    latest: dict[str, Result] = {}
+    for result in results(fieldwork):
+        last = latest.get(result.visit.id, result)
+        followed = last.visit.basis is Basis.FOLLOW_UP and last.plan.number > result.plan.number
+        if result.report.outcome is not Outcome.NOT_FOUND and (result.report.day or not followed):
+            latest[result.visit.id] = result
+    return latest
 
 
 def _content(report: Report) -> tuple[object, ...]:

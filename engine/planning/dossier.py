@@ -1,0 +1,60 @@
+"""The part of an Assessment that explains a plan's visits, kept as it was at the draw."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.explanation.drivers import Driver
+from engine.planning.packing import pack, unpack
+from engine.planning.plan import Plan
+from engine.supervision.assessment import Assessment
+
+
+@dataclass(frozen=True, eq=False)
+class _Dossier:
+    """`checks` and `ranks` compare with the whole register, so a part cannot work them out."""
+
+    assessment: Assessment
+    checks: Bools
+    ranks: Ints
+
+
+def pack_dossier(assessment: Assessment, rows: Ints) -> bytes:
+    rows = np.sort(rows)
+    forecast, explanation = assessment.forecast, assessment.forecast.explanation
+    explanation = replace(
+        explanation,
+        drivers=tuple(_driver_of(driver, rows) for driver in explanation.drivers),
+        contributions=explanation.contributions[:, rows].astype(np.float32),
+    )
+    forecast = replace(
+        _rows_of(forecast, rows),
+        enterprises=forecast.enterprises.iloc[rows],
+        explanation=explanation,
+    )
+    part = replace(_rows_of(assessment, rows), forecast=forecast)
+    return pack(_Dossier(part, assessment.checks[rows], assessment.ranks[rows]))
+
+
+def dossiers(plan: Plan) -> list[Assessment]:
+    """Assessments that between them hold every visit. A later one replaces an earlier one's row."""
+    assessments = []
+    for data in plan.dossiers:
+        dossier = unpack(data, _Dossier)
+        vars(dossier.assessment).update(checks=dossier.checks, ranks=dossier.ranks)
+        assessments.append(dossier.assessment)
+    return assessments
+
+
+def _rows_of[T](whole: T, rows: Ints) -> T:
+    """Every array of a Forecast or an Assessment has a row per enterprise."""
+    values = {each.name: getattr(whole, each.name) for each in fields(whole)}  # type: ignore[arg-type]
+    arrays = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
+    return replace(whole, **arrays)  # type: ignore[type-var]
+
+
+def _driver_of(driver: Driver, rows: Ints) -> Driver:
+    used, fact_of = np.unique(driver.fact_of[rows], return_inverse=True)
+    facts, leaning = driver.facts[used], driver.leaning[used]
+    return replace(driver, facts=facts, leaning=leaning, fact_of=fact_of.astype(np.int32))
