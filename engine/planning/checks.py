@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import SupportsInt
 
 import numpy as np
 
@@ -21,11 +22,11 @@ def check_rules(
     return (*audit.counts(), *audit.required(), *audit.shares(), *audit.limits(), *audit.staff())
 
 
-def _all_of(rule: Rule, done: int, wanted: int) -> RuleCheck:
-    return RuleCheck(rule, bool(done >= wanted), {"done": int(done), "wanted": int(wanted)})
+def _all_of(rule: Rule, done: SupportsInt, wanted: SupportsInt) -> RuleCheck:
+    return RuleCheck(rule, int(done) >= int(wanted), {"done": int(done), "wanted": int(wanted)})
 
 
-def _none_of(rule: Rule, broken: int, **figures: int) -> RuleCheck:
+def _none_of(rule: Rule, broken: SupportsInt, **figures: int) -> RuleCheck:
     return RuleCheck(rule, not broken, {"broken": int(broken), **figures})
 
 
@@ -37,9 +38,9 @@ class _Audit:
         self.amendments = amendments
         # An enterprise added by hand later on may have joined the register since the draw.
         rows = pool.rows_of(visit.id for visit in visits).tolist()
-        self.at = {row: visit for row, visit in zip(rows, visits, strict=True) if row >= 0}
+        self.at = [(row, visit) for row, visit in zip(rows, visits, strict=True) if row >= 0]
         self.planned = np.zeros(len(pool.ids), dtype=bool)
-        self.planned[list(self.at)] = True
+        self.planned[[row for row, _visit in self.at]] = True
         self.bases = Counter(visit.basis for visit in visits)
         edits = (*terms.edits, *(each.edit for each in amendments))
         self.wishes = {edit.id: edit.action for edit in edits}
@@ -65,12 +66,13 @@ class _Audit:
         if self.settings.intervals:
             due = pool.last_visit + 12 * np.take(self.settings.intervals, pool.levels)
             owed = (due <= period.end) & ~pool.shut
-            in_time = sum(
-                due[row] < period.start or month_number(period.year, visit.month) <= due[row]
-                for row, visit in self.at.items()
+            in_time = {
+                row
+                for row, visit in self.at
                 if owed[row]
-            )
-            yield _all_of(Rule.INTERVALS, in_time, owed.sum())
+                and not period.start <= due[row] < month_number(period.year, visit.month)
+            }
+            yield _all_of(Rule.INTERVALS, len(in_time), owed.sum())
         else:
             yield RuleCheck(Rule.INTERVALS, None)
         ids = {visit.id for visit in self.visits}
@@ -102,10 +104,11 @@ class _Audit:
 
     def limits(self) -> Iterator[RuleCheck]:
         pool, cap = self.pool, self.settings.cap
-        over = sum(v.basis.routine and pool.routine[row] + 1 > cap for row, v in self.at.items())
+        routine = Counter(row for row, visit in self.at if visit.basis.routine)
+        over = sum(pool.routine[row] + count > cap for row, count in routine.items())
         yield _none_of(Rule.CAP, over, cap=cap, capped=int((pool.routine >= cap).sum()))
         if self.settings.positive_list:
-            how = Counter(v.basis.selected_by for row, v in self.at.items() if pool.positive[row])
+            how = Counter(v.basis.selected_by for row, v in self.at if pool.positive[row])
             listed, random = int(pool.positive.sum()), how[Basis.RANDOM.selected_by]
             by_risk = how[Basis.CLASS.selected_by]
             yield _none_of(Rule.POSITIVE_LIST, by_risk, listed=listed, random=random)

@@ -27,7 +27,8 @@ def fresh_seed() -> str:
 def uniforms(seed: str, purpose: str, size: int) -> Floats:
     """Strictly between 0 and 1. Each purpose has a stream of its own."""
     data = hashlib.shake_256(f"{purpose}\n{seed}".encode()).digest(8 * size)
-    return ((np.frombuffer(data, dtype="<u8") >> np.uint64(12)).astype(float) + 0.5) / 2.0**52
+    whole: Floats = (np.frombuffer(data, dtype="<u8") >> np.uint64(12)).astype(float)
+    return (whole + 0.5) / 2.0**52
 
 
 def stream(seed: str, purpose: str) -> Iterator[float]:

@@ -182,7 +182,8 @@ def _chances(assessment: Assessment) -> Ints:
 def _rows_of(ids: Texts, wanted: Iterable[str]) -> Ints:
     texts = np.array(list(wanted), dtype=object)
     rows = np.minimum(np.searchsorted(ids, texts), len(ids) - 1)
-    return np.where(ids[rows] == texts, rows, -1)
+    found: Ints = np.where(ids[rows] == texts, rows, -1)
+    return found
 
 
 def _marked(ids: Texts, wanted: Iterable[str]) -> Bools:

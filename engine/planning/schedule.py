@@ -65,7 +65,7 @@ def teams(
     left, visits = seats.copy(), len(group.rows)
     luck = uniforms(seed, f"teams {min(group.rows)}", len(people) + visits * size)
     turn, spent = luck[: len(people)] / seats, len(people)
-    dealt = {}
+    dealt: dict[int, tuple[int, ...]] = {}
     in_order = sorted(group.rows, key=lambda row: (placed[row], row))
     for _slot, members in groupby(in_order, key=placed.__getitem__):
         rows = list(members)
