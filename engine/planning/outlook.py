@@ -20,6 +20,7 @@ from engine.planning.selection import (
     select,
 )
 from engine.planning.settings import MOST_VISITS, Terms
+from engine.progress import Progress, unwatched
 from engine.supervision.assessment import Assessment
 
 _YEARLY_RATE = 0.10
@@ -53,12 +54,13 @@ def draw_chances(assessment: Assessment, visits: int) -> Floats:
     return _chances(pool, terms, field_of(pool, terms))
 
 
-def outlook(pool: Pool, terms: Terms) -> Outlook:
+def outlook(pool: Pool, terms: Terms, progress: Progress = unwatched) -> Outlook:
     field = field_of(pool, terms)
     most = len(field.required) + int(field.open.sum())
     rate = random_rate(pool)
 
     def expected(visits: int) -> float:
+        progress(visits / max(1, reach))
         return float(_chances(pool, replace(terms, visits=visits), field) @ pool.finding_chance)
 
     asked = min(terms.visits, most)

@@ -7,6 +7,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+_MOST_BYTES = 2**30
+
 
 def encode(value: object) -> bytes:
     """The same value gives the same bytes on every machine, so they can be fingerprinted."""
@@ -18,7 +20,8 @@ def pack(value: object) -> bytes:
 
 
 def unpack[T](data: bytes, kind: type[T]) -> T:
-    return msgspec.msgpack.decode(zlib.decompress(data), type=kind, dec_hook=_restored)
+    plain = zlib.decompressobj().decompress(data, _MOST_BYTES)
+    return msgspec.msgpack.decode(plain, type=kind, dec_hook=_restored)
 
 
 def _plain(value: object) -> object:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from engine.planning.results import agreed, follow_ups, shut_down
 from engine.planning.settings import Inspector, Quota
 from engine.supervision.assessment import CLASSES, Assessment
 from engine.tables.panel import Panel
+from engine.tables.vocabulary import squeezed
 
 # Coarse enough that the last digits of a fit, which differ between processors, rarely show.
 CHANCE_UNITS = 1000
@@ -87,7 +88,7 @@ class Pool:
         texts = sorted({text for each in inspectors for text in each.recused})
         exact = dict(zip(texts, self.rows_of(texts).tolist(), strict=True))
         return {
-            text: (row,) if row >= 0 else tuple(self._by_bare_id.get(_bare(text), ()))
+            text: (row,) if row >= 0 else tuple(self._by_bare_id.get(bare_id(text), ()))
             for text, row in exact.items()
         }
 
@@ -95,13 +96,14 @@ class Pool:
     def _by_bare_id(self) -> Mapping[str, list[int]]:
         rows: dict[str, list[int]] = {}
         for row, id_ in enumerate(self.ids):
-            rows.setdefault(_bare(id_), []).append(row)
+            rows.setdefault(bare_id(id_), []).append(row)
         return rows
 
 
+@lru_cache(maxsize=8192)
 def loosely(region: str) -> str:
     """A region's name as it is compared."""
-    return "".join(region.casefold().replace("臺", "台").split())
+    return squeezed(region).replace("臺", "台")
 
 
 def serves(inspector: Inspector, region: str) -> bool:
@@ -196,5 +198,6 @@ def _marked(ids: Texts, wanted: Iterable[str]) -> Bools:
 _EXCHANGE = re.compile(r"\.[A-Z]{2}$")
 
 
-def _bare(id_: str) -> str:
+def bare_id(id_: str) -> str:
+    """An id without what Excel or a vendor adds to it or takes from it."""
     return _EXCHANGE.sub("", id_.strip().upper()).lstrip("0")

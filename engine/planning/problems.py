@@ -32,6 +32,7 @@ class PlanningProblem(StrEnum):
     OPEN_CONFLICTS = "planning.open_conflicts"
 
     NO_INSPECTORS = "planning.no_inspectors"
+    TOO_MANY_INSPECTORS = "planning.too_many_inspectors"
     NO_NAME = "planning.no_name"
     BAD_NAME = "planning.bad_name"
     BAD_CAPACITY = "planning.bad_capacity"

@@ -54,7 +54,7 @@ def agreed(reports: Sequence[Report]) -> Report | None:
     days = {report.day for report in reports} - {None}
     if len({(report.outcome, report.found) for report in reports}) > 1 or len(days) > 1:
         return None
-    notes = sorted({report.note for report in reports} - {""})
+    notes = sorted({part for report in reports for part in report.note.split(" / ")} - {""})
     return replace(reports[0], day=next(iter(days), None), note=" / ".join(notes))
 
 

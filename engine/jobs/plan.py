@@ -1,0 +1,106 @@
+"""The plan job: preview a draw, make it, and verify one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from engine.jobs.rank import rank
+from engine.planning.audit import Change, Entry, Verdict, changes, entry, replay
+from engine.planning.draw import Flags, draw_plan, request, warnings
+from engine.planning.fieldwork import Fieldwork
+from engine.planning.lottery import fresh_seed
+from engine.planning.outlook import Outlook, outlook
+from engine.planning.packing import unpack
+from engine.planning.plan import Plan
+from engine.planning.pool import Pool, build_pool
+from engine.planning.receipt import Receipt
+from engine.planning.selection import select
+from engine.planning.settings import Terms
+from engine.problems import Problem, Refusal
+from engine.progress import Progress, part, unwatched
+from engine.supervision.assessment import Assessment
+from engine.tables.panel import Panel
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """What drawing now would mean.
+
+    obstacles: why a draw would be refused. Regions and recusals show theirs only in the draw.
+    changes: since the plan in force for this period was drawn, if there is one.
+    """
+
+    terms: Terms
+    outlook: Outlook
+    regions: tuple[str, ...]
+    obstacles: tuple[Problem, ...]
+    warnings: tuple[Problem, ...]
+    changes: tuple[Change, ...]
+
+
+def preview(
+    assessment: Assessment,
+    panel: Panel | None,
+    fieldwork: Fieldwork,
+    progress: Progress = unwatched,
+) -> Preview:
+    pool, terms = request(assessment, panel, fieldwork)
+    progress(0.3)
+    obstacles: tuple[Problem, ...] = ()
+    try:
+        select(pool, terms, "preview")
+    except Refusal as refusal:
+        obstacles = refusal.problems
+    progress(0.5)
+    drawn = fieldwork.in_force.get(terms.period)
+    return Preview(
+        terms,
+        outlook(pool, terms, part(progress, 0.5, 1)),
+        tuple(filter(None, pool.regions)),
+        obstacles,
+        tuple(warnings(assessment, fieldwork, pool, terms)),
+        changes(drawn, assessment, fieldwork) if drawn else (),
+    )
+
+
+def plan(
+    assessment: Assessment,
+    panel: Panel | None,
+    fieldwork: Fieldwork,
+    seed: str | None = None,
+    flags: Flags | None = None,
+    progress: Progress = unwatched,
+) -> Plan:
+    """Without a seed, a fresh one is used. Either way it is recorded."""
+    seed = (seed or "").strip() or fresh_seed()
+    return draw_plan(assessment, panel, fieldwork, seed, flags, progress)
+
+
+def with_plan(fieldwork: Fieldwork, drawn: Plan) -> Fieldwork:
+    """Put a plan in force. The one that it supersedes stays on record, less its explanations."""
+    earlier = (replace(p, dossiers=()) if p.period == drawn.period else p for p in fieldwork.plans)
+    return replace(fieldwork, plans=(*earlier, drawn))
+
+
+def verify(drawn: Plan, progress: Progress = unwatched) -> Verdict:
+    schedule = {visit.id: entry(visit) for visit in drawn.visits}
+    return replay(unpack(drawn.pool, Pool), drawn.record, drawn.amendments, schedule, progress)
+
+
+def verify_workbook(
+    receipt: Receipt,
+    schedule: Mapping[str, Entry],
+    panel: Panel,
+    fieldwork: Fieldwork,
+    progress: Progress = unwatched,
+) -> Verdict:
+    """Replay from the Pool that the project keeps, or else from a ranking made again."""
+    record, terms = receipt.record, receipt.record.terms
+    same = (p.pool for p in fieldwork.plans if p.record.fingerprint == record.fingerprint)
+    if stored := next(same, None):
+        pool = unpack(stored, Pool)
+    else:
+        assessment = rank(panel, record.rules, part(progress, 0, 0.8))
+        pool = build_pool(
+            assessment, panel, replace(fieldwork, settings=terms.settings), terms.period
+        )
+    return replay(pool, record, receipt.amendments, schedule, part(progress, 0.8, 1))

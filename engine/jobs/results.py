@@ -1,0 +1,38 @@
+"""The results job: returned sheets are read into the project's fieldwork."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.planning.fieldwork import Fieldwork, Report
+from engine.planning.results import with_reports
+from engine.planning.returns import read_reports
+from engine.problems import Problem, Refusal
+from engine.progress import Progress, unwatched
+from engine.tables.sources import Source
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`new` counts the reports that the project does not hold yet."""
+
+    reports: tuple[Report, ...]
+    new: int
+    problems: tuple[Problem, ...]
+
+
+def load_results(
+    sources: Sequence[Source], fieldwork: Fieldwork, progress: Progress = unwatched
+) -> Loaded:
+    """One unusable file does not hold back the others. Add the reports with `with_reports`."""
+    reports: list[Report] = []
+    problems: list[Problem] = []
+    for done, source in enumerate(sorted(sources, key=lambda each: each.name)):
+        progress(done / len(sources))
+        try:
+            read, troubles = read_reports(source, fieldwork)
+        except Refusal as refusal:
+            read, troubles = [], list(refusal.problems)
+        reports += read
+        problems += troubles
+    new = len(with_reports(fieldwork, reports).reports) - len(fieldwork.reports)
+    return Loaded(tuple(reports), new, tuple(problems))
