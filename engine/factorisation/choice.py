@@ -1,6 +1,5 @@
 """How many patterns to find, judged on held-out cells."""
 
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -17,20 +16,12 @@ _HELD_OUT = 0.2
 _WORTHWHILE = 0.01
 
 
-@dataclass(frozen=True)
-class Choice:
-    """Two answers, since on a narrow table the k that guesses best erases whole columns.
+def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
+    """The k with the lowest error rates on a hidden fifth of the cells and on the rest, summed.
 
-    guessing: the k that gets the fewest held-out cells wrong.
-    describing: the k with the lowest error on held-out and shown cells, weighed equally.
+    Hidden cells alone favour a k so small that it erases whole columns of a narrow table. The
+    search ends at a pattern that mends under a hundredth of the ones.
     """
-
-    guessing: int
-    describing: int
-
-
-def choose_k(rows: Distinct, progress: Progress = unwatched) -> Choice:
-    """Hide a fifth of the cells, and add patterns while each mends a hundredth of the ones."""
     signs = rows.sample(_ROWS)
     hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT
     shown = distinct_rows(signs * ~hidden)
@@ -43,7 +34,5 @@ def choose_k(rows: Distinct, progress: Progress = unwatched) -> Choice:
         product = assign(shown.signs, factors.patterns, usual_members(table, factors)).product()
         misses.append(np.where(product[shown.row_of], answers < 0, answers > 0).sum())
         errors.append(error)
-    if not misses:
-        return Choice(1, 1)
     both = np.array(misses) / _HELD_OUT + np.array(errors[1:]) / (1 - _HELD_OUT)
-    return Choice(int(np.argmin(misses)) + 1, int(both.argmin()) + 1)
+    return int(both.argmin()) + 1 if misses else 1

@@ -27,7 +27,7 @@ class Factorisation:
     """A fitted table of m rows and n columns, held as its d distinct rows.
 
     patterns: (k, n) the paper's B, the most widely held pattern first.
-    usual: (k,) whether most rows hold the pattern, which decides where a row's cells do not.
+    usual: (k,) whether the pattern suits most rows, which decides where a row's cells do not.
     column_bias: (n,) the paper's D; zero unless the variant is MEBF++.
     row_of: (m,) each row's place among the distinct ones.
     distinct_members, distinct_scores: (d, k) and (d, n).
@@ -84,7 +84,7 @@ def factorise(
     factors = Factors.empty(*table.signs.shape)
     polished = settings.polish and variant is not Variant.MEBF
     if table.ones:
-        k = settings.k or choose_k(rows, part(progress, 0, 0.4)).describing
+        k = settings.k or choose_k(rows, part(progress, 0, 0.4))
         factors = grow(table, k, variant, settings)
         if variant is not Variant.MEBF:
             factors = repair(table, factors, settings)

@@ -85,7 +85,7 @@ def find_groups(
         profile = Profile(
             always=tuple(names[tally == size]),
             mostly=tuple(names[(2 * tally > size) & (tally < size)]),
-            incidents=_incidents(*(kinds.signs[kind, -2:] > 0), asked=incident.any()),
+            incidents=_incidents(bool(incident.any()), *kinds.signs[kind, -2:].tolist()),
             uncertified=bool(credential.any() and not tally[credential].any()),
         )
         profile_of[kind] = profiles.setdefault(profile, len(profiles))
@@ -105,7 +105,7 @@ def find_groups(
     )
 
 
-def _incidents(troubled: bool, looked_at: bool, asked: np.bool_) -> Incidents:
+def _incidents(asked: bool, troubled: bool, looked_at: bool) -> Incidents:
     if troubled:
         return Incidents.SOME
     if looked_at:

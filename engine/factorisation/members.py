@@ -11,9 +11,9 @@ _CHUNK_ROWS = 16_384
 
 
 def usual_members(table: Table, factors: Factors) -> Bools:
-    """Whether each pattern is held by most of the rows that know any of its cells."""
-    knows = _knows(table, factors)
-    usual: Bools = 2 * (table.counts @ (factors.members & knows)) > table.counts @ knows
+    """Whether each pattern suits most of the rows that know any of its cells."""
+    suited = table.counts @ (table.signs @ factors.patterns.T > 0)
+    usual: Bools = 2 * suited > table.counts @ _knows(table, factors)
     return usual
 
 

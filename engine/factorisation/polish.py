@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.factorisation.factors import Factors, Table
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
 
 type Fit = tuple[Factors, float]
 """Factors and their error."""
@@ -65,16 +65,27 @@ def ever_larger(table: Table) -> Iterator[Fit]:
 
 
 def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
-    """Fill up to k patterns, then replace each in turn for as long as that lowers the error."""
+    """The best fit of up to k patterns that swaps reach from these factors or two other starts."""
     factors, error = alternate(table, factors)
     while factors.k < k and error:
         progress(0)
         factors, error = extend(table, factors)
     cautious = next(islice(_cautious_growth(table), k - 1, None))
-    factors, error = min((factors, error), alternate(table, cautious), key=_error)
+    starts = [(factors, error), alternate(table, cautious), alternate(table, _singles(table, k))]
+    if not _is_narrow(table, k - 1):
+        starts = [min(starts, key=_error)]
+    fits = (
+        _swap(table, *start, part(progress, turn / len(starts), (turn + 1) / len(starts)))
+        for turn, start in enumerate(starts)
+    )
+    return _without_idle(table, *min(fits, key=_error))
+
+
+def _swap(table: Table, factors: Factors, error: float, progress: Progress) -> Fit:
+    """Replace each pattern in turn, for as long as that lowers the error."""
     swaps = failures = 0
     while failures < factors.k and error:
-        progress(swaps / (swaps + k))
+        progress(swaps / (swaps + factors.k))
         others = factors.keeping(np.arange(factors.k) > 0)
         swapped, swapped_error = extend(table, others)
         swaps += 1
@@ -83,7 +94,17 @@ def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatche
         else:
             factors = others.adding(factors.members[:, 0], factors.patterns[0])
             failures += 1
-    return _without_idle(table, factors, error)
+    return factors, error
+
+
+def _singles(table: Table, k: int) -> Factors:
+    """Each of the k fullest columns as a pattern of its own."""
+    fullest = _by_fullness(table.gains)[:k]
+    return Factors(table.signs[:, fullest] > 0, fullest[:, None] == np.arange(table.signs.shape[1]))
+
+
+def _by_fullness(gains: Floats) -> Ints:
+    return np.argsort(-np.maximum(gains, 0).sum(axis=0), kind="stable")
 
 
 def _error(fit: Fit) -> float:
@@ -127,7 +148,7 @@ def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
 def _best_from_seeds(table: Table, factors: Factors) -> tuple[Bools, Bools]:
     """Settle columns of the residual, from the fullest down, into patterns; take the best."""
     gains = table.gains * ~factors.product()
-    fullest = np.argsort(-np.maximum(gains, 0).sum(axis=0), kind="stable")
+    fullest = _by_fullness(gains)
     seeds = np.unique(np.geomspace(1, len(fullest), _SEEDS).round().astype(int) - 1)
     members = (gains[:, fullest[seeds]] > 0).astype(np.float32)
     for _ in range(3):

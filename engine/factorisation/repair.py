@@ -1,4 +1,4 @@
-"""The paper's Algorithm 2, mended: flip one entry of a factor, but only where the error falls."""
+"""The paper's Algorithm 2, mended: flip entries of the factors, but never to a higher error."""
 
 import numpy as np
 
@@ -23,10 +23,11 @@ def _flip(gains: Floats, factors: Factors, density: float) -> tuple[Factors, int
     depth, members = factors.depth(), factors.members.copy()
     patterns = factors.patterns.T.astype(np.float32)
     joining, leaving = (gains * (depth == 0)) @ patterns, -(gains * (depth == 1)) @ patterns
-    gained: Floats = np.where(members, leaving, joining)
-    # Gains are whole numbers, so a half decides only between equal moves.
+    gained = leaving * members + joining * ~members
+    # Gains are whole numbers, so the density limit decides only between equal moves. Over the
+    # limit, it also prefers dropping an entry that does nothing to leaving the row as it is.
     too_dense = members.mean(axis=1, keepdims=True) > density
-    choice = (gained + 0.5 * (members == too_dense)).argmax(axis=1)
-    rows = np.flatnonzero(gained.max(axis=1) > 0)
-    members[rows, choice[rows]] ^= True
+    preferred = gained + np.where(too_dense, 0.5, -0.5) * members
+    rows = np.flatnonzero(preferred.max(axis=1) > 0)
+    members[rows, preferred.argmax(axis=1)[rows]] ^= True
     return Factors(members, factors.patterns), len(rows)

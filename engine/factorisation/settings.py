@@ -5,8 +5,14 @@ from enum import StrEnum
 
 from engine.problems import Refusal
 
-MAX_PATTERNS = 20
-MAX_EPOCHS = 1000
+LIMITS = {
+    "k": (1, 20),
+    "threshold": (0, 0.99),
+    "delta": (0, 0.99),
+    "beta": (0, 1),
+    "gamma": (0, 1),
+    "epochs": (0, 1000),
+}
 
 
 class FactorisationProblem(StrEnum):
@@ -27,7 +33,7 @@ class FactorisationSettings:
     threshold: t, the share of a seed's ones that a line must exceed to join it. None means 0.7 for
         MEBF, and the table's density for the others.
     delta: growth stops once no more than this share of the ones is uncovered.
-    beta, gamma: the densities of A and B that decide between equally good repairs.
+    beta, gamma: the densities of a row of A and a column of B past which a repair prefers to drop.
     epochs: the most sweeps of repairs.
     polish: whether to end with an exact search of memberships, which the paper does not have.
     """
@@ -41,15 +47,7 @@ class FactorisationSettings:
     polish: bool = True
 
     def __post_init__(self) -> None:
-        limits = {
-            "k": (1, MAX_PATTERNS),
-            "threshold": (0, 0.99),
-            "delta": (0, 0.99),
-            "beta": (0, 1),
-            "gamma": (0, 1),
-            "epochs": (0, MAX_EPOCHS),
-        }
-        for setting, (low, high) in limits.items():
+        for setting, (low, high) in LIMITS.items():
             value = getattr(self, setting)
             if value is not None and not low <= value <= high:
                 raise Refusal.of(

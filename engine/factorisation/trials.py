@@ -1,20 +1,21 @@
 """The paper's experiment on one table: each variant scored on five folds of held-out cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.factorisation.choice import LARGEST_K, choose_k
+from engine.factorisation.choice import LARGEST_K
 from engine.factorisation.distinct import distinct_rows, signs_of
 from engine.factorisation.factorise import factorise
 from engine.factorisation.settings import FactorisationSettings, Variant
 from engine.progress import Progress, unwatched
 
 FOLDS = 5
+PAPER_K = 4
 MAX_CELLS = 300_000
 
 
@@ -42,13 +43,13 @@ class Trial:
     """Mean scores over the folds of one table.
 
     rows, tested_rows: the table's rows, and those used, which are fewer past `MAX_CELLS`.
-    chosen_k: the k of each fold in `compared`: the setting, or the choice of its training cells.
+    k: of `compared`; the paper's, unless the settings give one.
     by_k: each contender's scores with k = 1, 2 and so on.
     """
 
     rows: int
     tested_rows: int
-    chosen_k: tuple[int, ...]
+    k: int
     compared: dict[Contender, Scores]
     by_k: dict[Contender, tuple[Scores, ...]]
 
@@ -74,27 +75,25 @@ def cross_validate(
     cells = np.random.default_rng(0).permutation(np.flatnonzero(signs))
     if len(cells) < FOLDS:
         return None
-    sizes = range(1, min(LARGEST_K, matrix.shape[1]) + 1)
-    chosen: list[int] = []
-    compared: dict[Contender, list[Scores]] = defaultdict(list)
-    by_k: dict[tuple[Contender, int], list[Scores]] = defaultdict(list)
+    k = settings.k or min(PAPER_K, matrix.shape[1])
+    charted = range(1, min(LARGEST_K, matrix.shape[1]) + 1)
+    sizes = sorted({*charted, k})
+    folds: dict[tuple[Contender, int], list[Scores]] = defaultdict(list)
     for fold, hidden in enumerate(np.array_split(cells, FOLDS)):
         training = table.copy()
         training.put(hidden, np.nan)
-        chosen.append(settings.k or choose_k(distinct_rows(signs_of(training))).guessing)
-        for k in sorted({*sizes, chosen[-1]}):
-            progress((fold + min(k / len(sizes), 1)) / FOLDS)
-            for contender, predicted in _predictions(training, hidden, replace(settings, k=k)):
-                scores = score(table.take(hidden), predicted)
-                by_k[contender, k].append(scores)
-                if k == chosen[-1]:
-                    compared[contender].append(scores)
+        for turn, size in enumerate(sizes):
+            progress((fold + turn / len(sizes)) / FOLDS)
+            for contender, predicted in _predictions(training, hidden, replace(settings, k=size)):
+                folds[contender, size].append(score(table.take(hidden), predicted))
     return Trial(
         rows=len(matrix),
         tested_rows=len(table),
-        chosen_k=tuple(chosen),
-        compared={each: _mean(folds) for each, folds in compared.items()},
-        by_k={each: tuple(_mean(by_k[each, k]) for k in sizes) for each in compared},
+        k=k,
+        compared={each: mean_scores(folds[each, k]) for each in Contender},
+        by_k={
+            each: tuple(mean_scores(folds[each, size]) for size in charted) for each in Contender
+        },
     )
 
 
@@ -113,5 +112,5 @@ def _predictions(
         yield plus_plus, fit.scores.take(hidden)
 
 
-def _mean(folds: list[Scores]) -> Scores:
-    return Scores(*np.mean([astuple(each) for each in folds], axis=0).tolist())
+def mean_scores(scores: Sequence[Scores]) -> Scores:
+    return Scores(*np.mean([astuple(each) for each in scores], axis=0).tolist())

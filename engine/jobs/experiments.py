@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.factorisation.groups import Patterns, find_groups
 from engine.factorisation.settings import FactorisationSettings
-from engine.factorisation.trials import Contender, Trial, cross_validate
+from engine.factorisation.trials import Contender, Scores, Trial, cross_validate, mean_scores
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
@@ -27,9 +27,29 @@ class Experiments:
     settings: FactorisationSettings
     trials: Mapping[int, Trial]
 
-    def accuracy(self, contender: Contender) -> float:
-        """The share of hidden cells that it got right, averaged over the years."""
-        return float(np.mean([each.compared[contender].acc for each in self.trials.values()]))
+    @property
+    def k(self) -> int:
+        """The number of patterns at which the contenders are compared."""
+        return next(iter(self.trials.values())).k
+
+    def compared(self, contender: Contender) -> Scores:
+        """Averaged over the years."""
+        return mean_scores([each.compared[contender] for each in self.trials.values()])
+
+    def by_k(self, contender: Contender) -> list[Scores]:
+        """For k = 1, 2 and so on, averaged over the years."""
+        years = (each.by_k[contender] for each in self.trials.values())
+        return [mean_scores(each) for each in zip(*years, strict=True)]
+
+    def best(self) -> tuple[Contender, int, float]:
+        """The variant and k that got the most cells right, the simplest first, with that share."""
+        tried = [
+            (each, k, scores.acc)
+            for each in Contender
+            if each is not Contender.COMMONER
+            for k, scores in [*enumerate(self.by_k(each), 1), (self.k, self.compared(each))]
+        ]
+        return max(tried, key=lambda each: each[2])
 
 
 def experiments(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.factorisation.groups import Incidents, Patterns, Profile
+from engine.factorisation.settings import FactorisationSettings
 from engine.factorisation.trials import Contender
 from engine.indicators import Indicator, Kind
 from engine.jobs.experiments import Experiments
@@ -18,10 +19,10 @@ MEASURES = {
     "f1": N_("Balance (F1)"),
 }
 MEANINGS = {
-    "mae": N_("how far a guess is from the hidden answer, from 0 to 1. Lower is better."),
-    "acc": N_("the share of hidden answers guessed correctly. Higher is better."),
-    "cr": N_("the share of all hidden answers that were yes and guessed yes. Higher is better."),
-    "f1": N_("1 when no yes is missed and none is guessed wrongly. Higher is better."),
+    "mae": N_("how far a guess is from the hidden answer, from 0 to 1."),
+    "acc": N_("the share of hidden answers guessed correctly."),
+    "cr": N_("the share of all hidden answers that were yes and guessed yes."),
+    "f1": N_("1 when no yes is missed and none is guessed wrongly."),
 }
 _CONTENDERS = {
     Contender.COMMONER: N_("Always the commoner answer"),
@@ -58,6 +59,61 @@ def contender_label(contender: Contender) -> str:
     return _(_CONTENDERS[contender]) if contender in _CONTENDERS else contender.upper()
 
 
+def measure_title(measure: str) -> str:
+    better = _("lower is better") if measure == "mae" else _("higher is better")
+    return f"{_(MEASURES[measure])}\n{better}"
+
+
+def groups_note() -> str:
+    return _(
+        "Enterprises are grouped by their last known values. Each percentage is the share of the "
+        "group with that on record."
+    )
+
+
+def found_note(patterns: Patterns, labels: Labels = None) -> str:
+    """The patterns themselves, of which each group is a combination."""
+    names = {each.name: trait_label(each, labels) for each in patterns.indicators}
+    found = (" + ".join(names[name] for name in pattern) for pattern in patterns.found)
+    if not patterns.found:
+        return _("No pattern was found.")
+    return _("Patterns found: {patterns}.").format(patterns=_("; ").join(found))
+
+
+def methods_note() -> str:
+    return _(
+        "MEBF finds patterns: answers that tend to be yes together. MEBF+ then corrects them one "
+        "entry at a time. MEBF++ adds an allowance for each yes that they miss. Polishing searches "
+        "further than the published method does."
+    )
+
+
+def settings_list(settings: FactorisationSettings) -> str:
+    numbers = {
+        "k": settings.k,
+        "t": settings.threshold,
+        "δ": settings.delta,
+        "β": settings.beta,
+        "γ": settings.gamma,
+    }
+    parts = [
+        f"{name} = {_('Automatic') if value is None else format(value, 'g')}"
+        for name, value in numbers.items()
+    ]
+    return _(", ").join([*parts, _("polish on") if settings.polish else _("polish off")])
+
+
+def averaged_note(experiments: Experiments) -> str:
+    first, last = min(experiments.trials), max(experiments.trials)
+    template = plural(
+        len(experiments.trials),
+        "The bars compare the methods at k = {k}, on {last}.",
+        "The bars compare the methods at k = {k}. The charts average the years tested, {first} to "
+        "{last}.",
+    )
+    return template.format(k=experiments.k, first=first, last=last)
+
+
 def measure_notes() -> list[str]:
     return [
         _("{measure}: {meaning}").format(measure=_(MEASURES[key]), meaning=_(MEANINGS[key]))
@@ -91,20 +147,19 @@ def verdict(experiments: Experiments) -> str:
         )
     if not experiments.trials:
         return _("No finished year has enough recorded answers for this test.")
-    methods = [each for each in Contender if each is not Contender.COMMONER]
-    best = max(methods, key=experiments.accuracy)
-    right, plain = experiments.accuracy(best), experiments.accuracy(Contender.COMMONER)
+    best, k, right = experiments.best()
+    plain = experiments.compared(Contender.COMMONER).acc
     if right - plain >= _NOTICEABLE:
         template = _(
-            "The best method ({method}) guessed {right:.1%} of the hidden answers. Always giving "
-            "the commoner answer got {plain:.1%}."
+            "The best of those tried ({method}, k = {k}) guessed {right:.1%} of the hidden "
+            "answers. Always giving the commoner answer got {plain:.1%}."
         )
     else:
         template = _(
             "On this data the patterns do not clearly beat always giving the commoner answer, "
-            "which got {plain:.1%} right. The best method ({method}) got {right:.1%}."
+            "which got {plain:.1%} right. The best tried ({method}, k = {k}) got {right:.1%}."
         )
-    return template.format(method=contender_label(best), right=right, plain=plain)
+    return template.format(method=contender_label(best), k=k, right=right, plain=plain)
 
 
 def _traits(patterns: Patterns, number: int, labels: Labels) -> str:

@@ -1,0 +1,1 @@
+"""The Patterns tab of the Evidence page."""
