@@ -11,7 +11,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def csv_text(table: pd.DataFrame) -> str:
     """Unknown is an empty field, and whole numbers have no decimal point."""
-    fields = pd.DataFrame({_guarded(str(name)): _fields(table[name]) for name in table})
+    fields = pd.DataFrame({guarded(str(name)): _fields(table[name]) for name in table})
     return fields.to_csv(index=False, lineterminator="\n")
 
 
@@ -22,7 +22,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 def _fields(column: "pd.Series") -> "pd.Series":
     """Each distinct value is spelt once."""
     codes, distinct = pd.factorize(column)
-    spelt = [_guarded(value) if isinstance(value, str) else _number(value) for value in distinct]
+    spelt = [guarded(value) if isinstance(value, str) else _number(value) for value in distinct]
     return pd.Series(pd.array([*spelt, ""], dtype=object).take(codes), dtype=object)
 
 
@@ -30,6 +30,6 @@ def _number(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from evaluating the text."""
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,55 @@
+"""The main job: a Panel and the Rules give a forecast and an Assessment."""
+
+from dataclasses import replace
+
+from engine.forecasting.model import Model, fit
+from engine.indicators import Indicator, built_in
+from engine.problems import Problem, Refusal
+from engine.progress import Progress, unwatched
+from engine.supervision.assessment import Assessment, assess
+from engine.supervision.problems import RulesProblem
+from engine.supervision.rules import Rules
+from engine.tables.panel import Panel
+
+
+def rank(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Assessment:
+    return assess(fit_model(panel, rules, progress).forecast, rules)
+
+
+def fit_model(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Model:
+    return fit(panel, indicators_in(panel, rules), rules.forecast, progress)
+
+
+def indicators_in(panel: Panel, rules: Rules) -> tuple[Indicator, ...]:
+    """The indicators that the Panel holds. Only an untouched built-in one may be missing."""
+    found = ", ".join(panel.flags) or "-"
+    for each in rules.indicators:
+        if each.name not in panel.table:
+            if each not in built_in():
+                raise Refusal.of(RulesProblem.NO_SUCH_COLUMN, column=each.name, columns=found)
+        elif each.name not in panel.flags and not _is_blank(panel, each.name):
+            raise Refusal.of(RulesProblem.NOT_YES_NO, column=each.name)
+    present = tuple(each for each in rules.indicators if each.name in panel.numbers)
+    if not present:
+        raise Refusal.of(RulesProblem.NO_INDICATORS, columns=found)
+    return present
+
+
+def fitted_to(panel: Panel, rules: Rules) -> Rules:
+    """Rules that were written for other data, less the indicators that this Panel lacks."""
+    kept = (each for each in rules.indicators if each.name in panel.table or each in built_in())
+    return replace(rules, indicators=tuple(kept))
+
+
+def warnings_of(assessment: Assessment) -> tuple[Problem, ...]:
+    """What the user should know before acting on this ranking."""
+    backward = [
+        Problem.of(RulesProblem.WEIGHT_REWARDS_BAD, column=each.name)
+        for each in assessment.indicators
+        if each.weight and (each.weight > 0) == bool(each.bad)
+    ]
+    return (*assessment.forecast.notes, *backward)
+
+
+def _is_blank(panel: Panel, name: str) -> bool:
+    return name in panel.numbers and bool(panel.table[name].isna().all())

@@ -1,0 +1,31 @@
+"""Which drivers to give as an enterprise's reasons."""
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.supervision.assessment import A, Assessment, C
+
+NO_DRIVER = -1
+# A pull under this share of an enterprise's largest is not worth a sentence.
+_FAINT = 0.08
+
+
+def main_drivers(assessment: Assessment, rows: Ints, most: int = 3) -> Ints:
+    """(rows, most) the drivers that best account for each class, padded with `NO_DRIVER`.
+
+    Class C is explained by what lowers the score, class A by what raises it, and class B by
+    either. A fact that sounds good is never offered for a pull downward, nor the reverse, though
+    the waterfall still shows every pull.
+    """
+    explanation = assessment.forecast.explanation
+    pulls = explanation.pulls(assessment.weights, rows)
+    leaning = np.column_stack([each.leaning[each.fact_of[rows]] for each in explanation.drivers])
+    direction = np.sign(pulls)
+    levels = assessment.levels[rows, None]
+    opposed = ((levels == C) & (direction > 0)) | ((levels == A) & (direction < 0))
+    strength = np.where(leaning * direction < 0, 0, np.abs(pulls))
+    wanted = np.where(opposed, 0, strength)
+    strength = np.where(wanted.any(axis=1, keepdims=True), wanted, strength)
+    strongest = np.argsort(-strength, axis=1, kind="stable")[:, :most]
+    kept = np.take_along_axis(strength, strongest, axis=1)
+    return np.where(kept > np.maximum(_FAINT * kept[:, :1], 1e-9), strongest, NO_DRIVER)

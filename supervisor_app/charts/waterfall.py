@@ -1,0 +1,82 @@
+"""The SHAP waterfall: from the average to one enterprise, a bar for each driver."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from engine.arrays import Floats
+from engine.supervision.assessment import Assessment
+from supervisor_app.charts.style import Drawing
+from supervisor_app.language import _
+from supervisor_app.palette import Palette
+from supervisor_app.wording.drivers import driver_label
+
+_LABEL_WIDTH = 30
+
+
+def score_waterfall(assessment: Assessment, row: int, most: int = 7) -> Drawing:
+    explanation = assessment.forecast.explanation
+    return waterfall(
+        [driver_label(each, assessment.rules.labels) for each in explanation.drivers],
+        explanation.pulls(assessment.weights, np.array([row]))[0],
+        explanation.base_score(assessment.weights),
+        _("Score (higher is better)"),
+        most=most,
+    )
+
+
+def waterfall(
+    labels: Sequence[str],
+    pulls: Floats,
+    base: float,
+    axis: str,
+    *,
+    higher_is_better: bool = True,
+    most: int = 7,
+) -> Drawing:
+    """The `most` largest pulls get a bar each, and the rest share one."""
+    order = np.argsort(-np.abs(pulls), kind="stable")
+    order = order[np.abs(pulls[order]) > 1e-9]
+    shown = order if len(order) <= most + 1 else order[:most]
+    names, steps = [shortened(labels[at]) for at in shown], pulls[shown].tolist()
+    if len(shown) < len(order):
+        names.append(_("{count} smaller factors").format(count=len(order) - most))
+        steps.append(float(pulls[order[most:]].sum()))
+    edges = base + np.cumsum([0, *steps])
+    decimals = 2 if np.ptp(edges) >= 0.3 else 3
+
+    def draw(figure: Figure, palette: Palette) -> None:
+        axes = figure.subplots()
+        good, bad = palette.good, palette.bad
+        inks = [good if (step > 0) == higher_is_better else bad for step in steps]
+        places = np.arange(len(steps)) + 1
+        axes.barh(places, steps, left=edges[:-1], height=0.6, color=inks)
+        stops = np.arange(len(edges))
+        axes.vlines(edges, stops, stops + 1, color=palette.muted, linewidth=0.6)
+        axes.plot(edges[[0, -1]], [0, len(edges)], "o", color=palette.text, markersize=5)
+        figures = [
+            (edges[0], f"{edges[0]:.{decimals}f}"),
+            *((max(edges[at : at + 2]), f"{step:+.{decimals}f}") for at, step in enumerate(steps)),
+            (edges[-1], f"{edges[-1]:.{decimals}f}"),
+        ]
+        for place, (x, text) in enumerate(figures):
+            axes.annotate(text, (x, place), (6, 0), textcoords="offset points", va="center")
+        axes.set_yticks(range(len(figures)), [_("Average"), *names, _("This enterprise")])
+        span = float(np.ptp(edges)) or 1.0
+        axes.set_xlim(edges.min() - 0.06 * span, edges.max() + 0.3 * span)
+        axes.set_ylim(len(edges) + 0.6, -0.6)
+        axes.locator_params("x", nbins=4)
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.set_xlabel(axis)
+
+    return draw
+
+
+def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
+    """A label cut to a width in which a Chinese character counts twice."""
+    spans = np.cumsum([1 + (unicodedata.east_asian_width(each) in "WF") for each in text])
+    kept = int(np.searchsorted(spans, width, side="right"))
+    return text if kept == len(text) else text[: kept - 1] + "…"

@@ -1,0 +1,109 @@
+"""The files and options that the commands share, and the results that follow from them."""
+
+import math
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from engine.forecasting.methods import Method
+from engine.jobs.derive import read_project, still_true
+from engine.jobs.rank import fit_model, warnings_of
+from engine.problems import Problem
+from engine.project.file import read_project_file
+from engine.project.naming import split_paths
+from engine.project.project import Derived, Project
+from engine.supervision.assessment import Assessment, assess
+from engine.supervision.rules import Rules, load_rules
+from engine.tables.panel import Panel
+from engine.tables.sources import load_sources
+from supervisor_app.cli.reading import add_reading_options, reading_options
+from supervisor_app.language import _
+from supervisor_app.wording.problems import describe
+
+_MOST_WARNINGS = 40
+
+
+def add_input_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help=_("tables, folders or a project file")
+    )
+    add_reading_options(parser)
+    parser.add_argument(
+        "--weight",
+        action="append",
+        default=[],
+        type=_weight,
+        metavar="NAME=VALUE",
+        help=_("set an indicator's weight, or make a column an indicator; repeats"),
+    )
+    parser.add_argument(
+        "--preset", metavar="NAME", help=_("default, published, or a rules file from the window")
+    )
+    parser.add_argument(
+        "--method", choices=[str(each) for each in Method], help=_("the default is combined")
+    )
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _equals, value = text.rpartition("=")
+    try:
+        if name.strip() and math.isfinite(float(value)):
+            return name.strip(), float(value)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(_("write a weight as NAME=NUMBER, not “{text}”").format(text=text))
+
+
+class Inputs:
+    """Each result is worked out when it is first asked for, and its warnings are printed."""
+
+    def __init__(self, args: Namespace) -> None:
+        path, tables = split_paths(args.files)
+        saved, derived = read_project_file(path) if path else (Project(), Derived())
+        self.project = replace(
+            saved,
+            sources=saved.sources + (load_sources(tables) if tables else ()),
+            options=reading_options(args, saved.options),
+            rules=_rules(args, saved.rules),
+        )
+        self._derived = still_true(derived, saved, self.project)
+
+    @property
+    def files(self) -> list[str]:
+        return sorted(each.name for each in self.project.sources)
+
+    @cached_property
+    def panel(self) -> Panel:
+        panel = self._derived.panel or read_project(self.project)
+        warn(panel.problems)
+        return panel
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        panel, rules = self.panel, self.project.rules
+        forecast = self._derived.forecast or fit_model(panel, rules).forecast
+        assessment = assess(forecast, rules)
+        warn(warnings_of(assessment))
+        return assessment
+
+
+def _rules(args: Namespace, rules: Rules) -> Rules:
+    if args.preset:
+        rules = load_rules(args.preset)
+    for name, weight in args.weight:
+        rules = rules.with_weight(name, weight)
+    if args.method:
+        rules = replace(rules, forecast=replace(rules.forecast, method=Method(args.method)))
+    return rules
+
+
+def warn(problems: Iterable[Problem]) -> None:
+    problems = list(problems)
+    for problem in problems[:_MOST_WARNINGS]:
+        print(_("Warning: {message}").format(message=describe(problem)), file=sys.stderr)
+    if more := len(problems[_MOST_WARNINGS:]):
+        text = _("There are {count:,} more warnings. The window's Data page lists them all.")
+        print(text.format(count=more), file=sys.stderr)

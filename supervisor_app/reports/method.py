@@ -1,0 +1,87 @@
+"""The Method sheet: the data, weights, method and evidence behind a result, on one page."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from engine.indicators import Indicator, Veto
+from engine.jobs.rank import warnings_of
+from engine.supervision.assessment import CLASSES, Assessment
+from supervisor_app.language import _
+from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.measures import (
+    class_measure,
+    class_title,
+    kind_label,
+    method_label,
+    veto_label,
+)
+from supervisor_app.wording.problems import describe
+
+type Line = tuple[str, str]
+
+
+def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Line] = ()) -> Sheet:
+    """`more` adds (topic, text) lines, such as the evidence."""
+    forecast, rules = assessment.forecast, assessment.rules
+    low, high = assessment.thresholds
+    lines: list[Line] = [
+        (_("Files"), _("; ").join(files)),
+        (_("Year forecast"), str(forecast.year)),
+        (_("Forecast method"), f"{method_label(forecast.method)} [{forecast.method}]"),
+        *((_("Note"), describe(each)) for each in warnings_of(assessment)),
+        (
+            _("Finding chance"),
+            _("The chance of at least one incident in the year forecast. It is not a finding."),
+        ),
+        (
+            _("Score"),
+            _("The sum of each indicator's weight times its forecast. Higher is better behaved."),
+        ),
+        *(
+            (column_label(i.name, rules.labels), _terms(i, assessment))
+            for i in assessment.indicators
+        ),
+        (
+            _("Thresholds"),
+            _("Class C below a score of {low:.3f}; class A from {high:.3f}.").format(
+                low=low, high=high
+            ),
+        ),
+        (
+            _("Vetoes"),
+            _(
+                "A veto applies to the last known value, if it is from the last {years} years. An "
+                "enterprise with no known incident record is not class A."
+            ).format(years=rules.veto_years)
+            if rules.vetoes
+            else _("No veto"),
+        ),
+        *((class_title(letter), class_measure(letter, rules)) for letter in CLASSES),
+        (
+            _("Reasons"),
+            _(
+                "Each reason is one of the largest SHAP values: the part of the gap between this "
+                "score and the average that is due to that fact. They show association, not cause."
+            ),
+        ),
+        *more,
+        (_("Software"), f"{_('Precise Supervision')} {version('precise-supervision')}"),
+    ]
+    topics, texts = zip(*lines, strict=True)
+    columns = [
+        Column(_("Topic"), topics, 30, TEXT, wrap=True, bold=True),
+        Column(_("Detail"), texts, 76, TEXT, wrap=True),
+    ]
+    return Sheet(_("Method"), columns, _("Method"), filterable=False, landscape=False)
+
+
+def _terms(indicator: Indicator, assessment: Assessment) -> str:
+    parts = [
+        _("Weight {weight:+g}").format(weight=indicator.weight),
+        kind_label(indicator.kind),
+        _("Bad when yes") if indicator.bad else _("Bad when no"),
+    ]
+    if (veto := assessment.rules.veto_of(indicator)) is not Veto.NONE:
+        parts.append(veto_label(veto))
+    return _("; ").join(parts)

@@ -1,0 +1,90 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from supervisor_app.language import LANGUAGES, _, current_language
+from supervisor_app.window.preferences import recall
+from supervisor_app.window.rail import STOPS
+
+if TYPE_CHECKING:
+    from supervisor_app.window.desk import Desk
+    from supervisor_app.window.shell import MainWindow
+
+_Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Menus:
+    """The entries that are not always possible."""
+
+    need_data: tuple[QAction, ...]
+    undo: QAction
+    redo: QAction
+
+    def follow(self, desk: "Desk | None") -> None:
+        for action in self.need_data:
+            action.setEnabled(bool(desk and desk.workspace.project.sources))
+        self.undo.setEnabled(bool(desk and desk.workspace.can_undo))
+        self.redo.setEnabled(bool(desk and desk.workspace.can_redo))
+
+
+def build_menus(window: "MainWindow") -> Menus:
+    bar = QMenuBar()
+    window.setMenuBar(bar)
+
+    def on_desk(action: "Callable[[Desk], object]") -> Callable[[], None]:
+        return partial(window.when_loaded, action)
+
+    file = bar.addMenu(_("&File"))
+    _add(file, _("New project"), on_desk(lambda desk: desk.start_afresh()), _Key.New)
+    _add(file, _("Add files…"), window.start.choose_files, "Ctrl+I")
+    _add(file, _("Open a project…"), window.choose_project, _Key.Open)
+    file.addSeparator()
+    save = _add(file, _("Save"), on_desk(lambda desk: desk.save()), _Key.Save)
+    save_as = _add(file, _("Save as…"), on_desk(lambda desk: desk.save_as()), "Ctrl+Shift+S")
+    file.addSeparator()
+    _add(file, _("Quit"), window.close, "Ctrl+Q")
+
+    edit = bar.addMenu(_("&Edit"))
+    undo = _add(edit, _("Undo"), on_desk(lambda desk: desk.workspace.undo()), _Key.Undo)
+    redo = _add(edit, _("Redo"), on_desk(lambda desk: desk.workspace.redo()), "Ctrl+Y")
+    redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+    edit.addSeparator()
+    log = _add(edit, _("Log of decisions…"), on_desk(lambda desk: desk.show_log()))
+
+    view = bar.addMenu(_("&View"))
+    for number, (name, stop) in enumerate(STOPS.items(), 1):
+        _add(view, _(stop.title), partial(window.go, name), f"Ctrl+{number}")
+    view.addSeparator()
+    themes = {"system": _("Follow the system"), "light": _("Light"), "dark": _("Dark")}
+    _choices(view.addMenu(_("Appearance")), themes, recall("theme", "system"), window.choose_theme)
+    # In both languages, so that it can be found from the wrong one.
+    _choices(bar.addMenu("语言 / &Language"), LANGUAGES, current_language(), window.choose_language)
+
+    _add(bar.addMenu(_("&Help")), _("Manual"), window.show_manual, "F1")
+    return Menus((save, save_as, log), undo, redo)
+
+
+def _add(
+    menu: QMenu, text: str, chosen: Callable[[], object], key: QKeySequence.StandardKey | str = ""
+) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(key))
+    action.triggered.connect(lambda: chosen())
+    return action
+
+
+def _choices(
+    menu: QMenu, options: dict[str, str], current: str, chosen: Callable[[str], None]
+) -> None:
+    group = QActionGroup(menu)
+    for value, text in options.items():
+        action = group.addAction(_add(menu, text, partial(chosen, value)))
+        action.setCheckable(True)
+        action.setChecked(value == current)

@@ -1,0 +1,191 @@
+"""The main window: the rail, the pages, and files dropped on them."""
+
+import gc
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from engine.progress import Progress
+from engine.project.naming import SUFFIX
+from resources import FOLDER
+from supervisor_app.language import LANGUAGES, _, set_language, system_language
+from supervisor_app.window.dialogs import ask_files
+from supervisor_app.window.errors import refuse
+from supervisor_app.window.menus import build_menus
+from supervisor_app.window.pages.start import StartPage
+from supervisor_app.window.preferences import recall, remember, store
+from supervisor_app.window.rail import STOPS, Rail
+from supervisor_app.window.status import Status
+from supervisor_app.window.tasks import Task, runner
+from supervisor_app.window.theme import apply_theme
+from supervisor_app.window.widgets.basics import holder, row
+
+if TYPE_CHECKING:
+    from supervisor_app.window.desk import Desk
+
+_NARROW_BELOW = 1180
+_PAGES = "supervisor_app.window.pages"
+
+
+class MainWindow(QMainWindow):
+    """`desk` is None until the engine has loaded. What is asked for meanwhile waits its turn."""
+
+    def __init__(self, language: str | None = None) -> None:
+        super().__init__()
+        self.desk: Desk | None = None
+        self.pages: dict[str, QWidget] = {}
+        self.current = "start"
+        self._waiting: list[Callable[[Desk], object]] = []
+        self._loading = Task(self)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(900, 480)
+        self.setWindowIcon(QIcon(str(FOLDER / "icons" / "application.svg")))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 820)))
+        geometry = store().value("geometry")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        runner().refused.connect(self._refuse)
+        language = language or recall("language")
+        set_language(language if language in LANGUAGES else system_language())
+        self._build()
+
+    def _build(self) -> None:
+        """Also run again for a new language or theme. The workspace lives on."""
+        apply_theme(recall("theme", "system"))
+        self.rail, self.status, self._stack = Rail(), Status(), QStackedWidget()
+        self.rail.set_narrow(self.width() < _NARROW_BELOW)
+        self.rail.chosen.connect(self.go)
+        self.rail.help_wanted.connect(self.show_manual)
+        self.start = StartPage()
+        self.start.paths_chosen.connect(self.open_paths)
+        self.start.sample_wanted.connect(lambda: self.when_loaded(lambda desk: desk.open_sample()))
+        self.start.project_wanted.connect(self.choose_project)
+        self.pages = {"start": self.start}
+        self._stack.addWidget(self.start)
+        self.setCentralWidget(holder(row(self.rail, (self._stack, 1), gap=0)))
+        self.setStatusBar(self.status)
+        self._menus = build_menus(self)
+        self.follow()
+        self.go(self.current)
+
+    def choose_language(self, code: str) -> None:
+        remember("language", code)
+        set_language(code)
+        QTimer.singleShot(0, self, self._build)
+
+    def choose_theme(self, choice: str) -> None:
+        remember("theme", choice)
+        QTimer.singleShot(0, self, self._build)
+
+    def go(self, name: str) -> None:
+        self.current = name
+        self.rail.buttons[name].setChecked(True)
+        if name in self.pages or self.desk:
+            self._stack.setCurrentWidget(self.page(name))
+        else:
+            self.when_loaded(lambda _desk: self.go(self.current))
+
+    def page(self, name: str) -> Any:
+        if name not in self.pages:
+            assert self.desk
+            module, _dot, page = STOPS[name].page.rpartition(".")
+            self.pages[name] = getattr(import_module(f"{_PAGES}.{module}"), page)(
+                self.desk.workspace
+            )
+            self._stack.addWidget(self.pages[name])
+        return self.pages[name]
+
+    def open_paths(self, paths: list[Path]) -> None:
+        self.when_loaded(lambda desk: desk.open_paths(paths))
+
+    def choose_project(self) -> None:
+        if paths := ask_files(self, _("Open a project"), f"*{SUFFIX}"):
+            self.open_paths(paths[:1])
+
+    def show_manual(self) -> None:
+        from supervisor_app.window.manual import show_manual
+
+        show_manual(self, self.current)
+
+    def when_loaded(self, action: "Callable[[Desk], object]") -> None:
+        if self.desk:
+            action(self.desk)
+        else:
+            self._waiting.append(action)
+
+    def follow(self) -> None:
+        """Keep the title, the menus and the status bar true of the open project."""
+        desk, product = self.desk, _("Precise Supervision")
+        name = desk.name if desk else ""
+        self.setWindowTitle(f"{name} – {product}" if name else product)
+        self.status.show_saved(desk.keeper.state if desk else "")
+        self.start.open_path = desk.keeper.path if desk else None
+        self._menus.follow(desk)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(20, self, self._load)
+
+    def _load(self) -> None:
+        if not self.desk and not self._loading.running:
+            self._loading.start(_import_engine, self._loaded)
+
+    def _loaded(self, _nothing: None) -> None:
+        from supervisor_app.window.desk import Desk
+
+        self.desk = desk = Desk(self)
+        desk.changed.connect(self.follow)
+        desk.workspace.page_wanted.connect(self.go)
+        desk.workspace.enterprise_wanted.connect(self._show_enterprise)
+        desk.workspace.rows_wanted.connect(self._show_rows)
+        while self._waiting:
+            self._waiting.pop(0)(desk)
+        self._loading.start(_import_pages, lambda _nothing: gc.freeze())
+
+    def _show_enterprise(self, enterprise_id: str) -> None:
+        self.go("ranking")
+        self.page("ranking").show_enterprise(enterprise_id)
+
+    def _show_rows(self, title: str, chosen: object) -> None:
+        self.go("ranking")
+        self.page("ranking").show_group(title, chosen)
+
+    def _refuse(self, refusal: Any) -> None:
+        refuse(refusal)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rail.set_narrow(self.width() < _NARROW_BELOW)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.desk and not self.desk.keeper.close():
+            event.ignore()
+            return
+        store().setValue("geometry", self.saveGeometry())
+        self.hide()
+        runner().shut_down()
+
+
+def _import_engine(progress: Progress) -> None:
+    import_module("supervisor_app.window.desk")
+
+
+def _import_pages(progress: Progress) -> None:
+    """What the first clicks will need, so that they do not wait for it."""
+    for stop in STOPS.values():
+        progress(0)
+        try:
+            import_module(f"{_PAGES}.{stop.page.rpartition('.')[0]}")
+        except ModuleNotFoundError:
+            continue

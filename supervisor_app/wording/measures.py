@@ -1,0 +1,114 @@
+"""Classes, kinds and methods by name, and the measures that follow from a class or a check."""
+
+import tomllib
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints, Texts
+from engine.forecasting.methods import Method
+from engine.indicators import Indicator, Kind, Veto, built_in
+from engine.supervision.assessment import Assessment
+from engine.supervision.rules import Rules
+from resources import FOLDER
+from supervisor_app.language import N_, _, localised
+from supervisor_app.wording.columns import column_label
+
+_CLASS_WORDS = {
+    "A": N_("lighter supervision"),
+    "B": N_("targeted checks"),
+    "C": N_("close supervision"),
+}
+_KINDS = {
+    Kind.INCIDENT: N_("Incident"),
+    Kind.CREDENTIAL: N_("Credential"),
+    Kind.STATUS: N_("Status"),
+}
+_VETOES = {
+    Veto.NONE: N_("No veto"),
+    Veto.BARS_A: N_("Bars class A"),
+    Veto.MEANS_C: N_("Means class C"),
+}
+_METHODS = {
+    Method.COMBINED: N_("Combined (MEBF++ with history and peers)"),
+    Method.MEBF_PLUS_PLUS: N_("MEBF++"),
+    Method.MEBF_PLUS: N_("MEBF+"),
+    Method.MEBF: N_("MEBF"),
+    Method.LAST_KNOWN: N_("Same as last known"),
+}
+_TROUBLES = {
+    "PES": N_("Emissions over the standard"),
+    "ISO14001": N_("No ISO 14001 certificate"),
+    "ISO9001": N_("No ISO 9001 certificate"),
+}
+
+
+def class_title(letter: str) -> str:
+    """Localities disagree on whether A is best, so a class always carries its words."""
+    return _("{letter}, {words}").format(letter=letter, words=_(_CLASS_WORDS[letter]))
+
+
+def kind_label(kind: Kind) -> str:
+    return _(_KINDS[kind])
+
+
+def veto_label(veto: Veto) -> str:
+    return _(_VETOES[veto])
+
+
+def method_label(method: Method) -> str:
+    return _(_METHODS[method])
+
+
+def trouble_label(indicator: Indicator, rules: Rules) -> str:
+    """An indicator named by its bad value, so that a high chance always reads as a worry."""
+    name = column_label(indicator.name, rules.labels)
+    if indicator.bad:
+        return name
+    if indicator.name in _TROUBLES and not rules.labels.get(indicator.name):
+        return _(_TROUBLES[indicator.name])
+    return _("{column}: no").format(column=name)
+
+
+@cache
+def _defaults() -> dict[str, dict[str, str]]:
+    return tomllib.loads((FOLDER / "measures.toml").read_text(encoding="utf-8"))
+
+
+def class_measure(letter: str, rules: Rules) -> str:
+    key = f"class {letter}"
+    return rules.measures.get(key) or localised(_defaults()[key])
+
+
+def measure(indicator: Indicator, rules: Rules) -> str:
+    is_built_in = any(each.name == indicator.name for each in built_in())
+    key = indicator.name if is_built_in else f"kind {indicator.kind}"
+    return rules.measures.get(indicator.name) or localised(_defaults()[key])
+
+
+def checklist(assessment: Assessment, row: int) -> list[tuple[str, str]]:
+    """What to check at one enterprise, and the measure for each. Incidents come first."""
+    rules = assessment.rules
+    chosen = [assessment.indicators[at] for at in np.flatnonzero(assessment.checks[row])]
+    chosen.sort(key=lambda each: each.kind is not Kind.INCIDENT)
+    return [(trouble_label(each, rules), measure(each, rules)) for each in chosen]
+
+
+def checks(assessment: Assessment, rows: Ints) -> Texts:
+    """Each row's checklist as one text. Checks that share a measure state it once."""
+    packed = np.packbits(assessment.checks[rows], axis=1)
+    codes, _distinct = pd.factorize(np.array([each.tobytes() for each in packed], dtype=object))
+    first = np.unique(codes, return_index=True)[1]
+    return np.array([_joined(checklist(assessment, row)) for row in rows[first]], object)[codes]
+
+
+def _joined(items: list[tuple[str, str]]) -> str:
+    by_measure: dict[str, list[str]] = {}
+    for subject, action in items:
+        by_measure.setdefault(action, []).append(subject)
+    lines = [
+        _("{subject}: {measure}").format(subject=_(", ").join(subjects), measure=action)
+        for action, subjects in by_measure.items()
+    ]
+    return _("; ").join(lines) or _("Routine check")

@@ -1,0 +1,60 @@
+"""An enterprise's reasons: its veto, if any, and its strongest drivers, ready to be read aloud."""
+
+import numpy as np
+
+from engine.arrays import Ints, Texts
+from engine.explanation.drivers import Topic
+from engine.supervision.assessment import UNSEEN, Assessment, C
+from engine.supervision.reasons import main_drivers
+from supervisor_app.language import _
+from supervisor_app.wording.drivers import driver_sentences
+from supervisor_app.wording.measures import trouble_label
+
+
+def reasons(assessment: Assessment, rows: Ints, most: int = 3) -> Texts:
+    """One text for each row."""
+    separator = _("; ")
+    texts = [separator.join(each) for each in reason_lists(assessment, rows, most)]
+    return np.array(texts, dtype=object)
+
+
+def reason_lists(assessment: Assessment, rows: Ints, most: int = 3) -> list[list[str]]:
+    """For each row, its veto and then up to `most` drivers, the strongest first."""
+    chosen = main_drivers(assessment, rows, most)
+    clauses = np.full(chosen.shape, "", dtype=object)
+    vetoes = _vetoes(assessment, rows)
+    names = np.array([*assessment.forecast.names, "", ""], dtype=object)
+    vetoed_for = names[assessment.vetoed_by[rows]]
+    for at, driver in enumerate(assessment.forecast.explanation.drivers):
+        positions, places = np.nonzero(chosen == at)
+        if len(positions):
+            sentences = driver_sentences(driver, assessment.indicators, assessment.rules.labels)
+            said = np.array(sentences, dtype=object)[driver.fact_of[rows[positions]]]
+            if driver.topic is Topic.RECORD:
+                # The veto has already said it.
+                said[vetoed_for[positions] == driver.column] = ""
+            clauses[positions, places] = said
+    ordinary = [_("Nothing sets it apart from the average enterprise")]
+    return [
+        list(filter(None, each)) or ordinary for each in np.column_stack([vetoes, clauses]).tolist()
+    ]
+
+
+def _vetoes(assessment: Assessment, rows: Ints) -> Texts:
+    texts = np.full(len(rows), "", dtype=object)
+    causes = assessment.vetoed_by[rows]
+    texts[causes == UNSEEN] = _("Veto: no incident record is known, which bars class A")
+    for at, indicator in enumerate(assessment.indicators):
+        vetoed = np.flatnonzero(causes == at)
+        if not len(vetoed):
+            continue
+        template = (
+            _("Veto: {what} in {year} means class C")
+            if assessment.levels[rows[vetoed[0]]] == C
+            else _("Veto: {what} in {year} bars class A")
+        )
+        what = trouble_label(indicator, assessment.rules)
+        years = assessment.forecast.last_year[rows[vetoed], at]
+        for year in np.unique(years).tolist():
+            texts[vetoed[years == year]] = template.format(what=what, year=year)
+    return texts
