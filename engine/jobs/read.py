@@ -1,21 +1,31 @@
 """The read job: the user's files become a Panel."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from engine.indicators import Indicator, built_in
-from engine.progress import Progress, unwatched
+from engine.problems import Problem, Refusal
+from engine.progress import Progress, part, unwatched
+from engine.tables.accounting import account
+from engine.tables.joining import Joiner
 from engine.tables.options import ReadOptions
-from engine.tables.panel import KEYS, Panel
+from engine.tables.panel import Panel
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.report import Reading, Role, TableReport
 from engine.tables.sources import Source
+from engine.tables.table import Table, results_table
+from engine.tables.understanding import Reader
+from engine.tables.unpacking import unpack
+from engine.tables.verdicts import file_outcomes, misnamed, refusals
+
+_DEFAULTS = ReadOptions()
 
 
 def read(
     sources: Sequence[Source],
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    options: ReadOptions = _DEFAULTS,
     indicators: Sequence[Indicator] = built_in(),
     progress: Progress = unwatched,
     *,
@@ -23,24 +33,61 @@ def read(
     extra_rows: pd.DataFrame | None = None,
     extra_unfinished: int | None = None,
 ) -> Panel:
-    """Tidy tables joined on id and year."""
-    frames = []
-    for source in sources:
-        file = io.BytesIO(source.data)
-        frame = (
-            pd.read_csv(file, dtype={"id": str})
-            if source.name.endswith(".csv")
-            else pd.read_excel(file, dtype={"id": str}, engine="calamine")
-        ).rename(columns=options.mapped)
-        if "year" not in frame:
-            frame["year"] = frame.pop("date").str[:4].astype(int)
-        frames.append(frame)
-    if extra_rows is not None:
-        frames.append(extra_rows)
-    table = pd.concat(frames).groupby(["id", "year"], as_index=False).last()
-    table = table.reindex(columns=[*KEYS, *(name for name in table if name not in KEYS)])
-    for name in table.columns.drop("year"):
-        is_number = name not in KEYS and table[name].dtype.kind in "fib"
-        table[name] = table[name].astype(float) if is_number else table[name].fillna("").astype(str)
-    progress(1)
-    return Panel(table, np.ones(len(table), bool), unfinished_year=extra_unfinished)
+    """Read and join the files. `indicators` say which value of a yes/no column is the bad one.
+
+    lenient: a file that cannot be used becomes one of the Panel's problems, not a Refusal. If none
+        can be used, the Panel has no rows, and its `reading` still shows what the files hold.
+    extra_rows: field results (`id`, `year` and yes/no columns). They add history and never change
+        the register. A last year that only they reach is unfinished.
+    extra_unfinished: a year of which they cover only part. Where the files have that year too,
+        only their bad values count.
+    """
+    by_name = {each.name: each for each in (*built_in(), *indicators)}
+    findings = Findings()
+    outcomes = list(_outcomes(sources, options, by_name, findings, part(progress, 0, 0.7)))
+    tables = [each for each in outcomes if isinstance(each, Table)]
+    reports = tuple(each.report if isinstance(each, Table) else each for each in outcomes)
+    refused = refusals(reports)
+    if refused and not lenient:
+        raise Refusal(*refused)
+    refused += misnamed(reports, options, by_name)
+    if refused and not lenient:
+        raise Refusal(*refused)
+    findings.keep(refused)
+    results = results_table(extra_rows) if extra_rows is not None and len(extra_rows) else None
+    try:
+        _require_enterprises(tables, refused)
+        joiner = Joiner(tables, results, options, by_name, findings, part(progress, 0.7, 1))
+        panel = joiner.panel(extra_unfinished)
+    except Refusal as refusal:
+        if not lenient:
+            raise
+        findings.keep([problem for problem in refusal.problems if problem not in refused])
+        blamed = {problem.place: problem for problem in refusal.problems}
+        reports = tuple(
+            replace(each, problem=each.problem or blamed.get(each.place)) for each in reports
+        )
+        return replace(Panel.empty(), problems=findings.problems(), reading=Reading(reports))
+    reading = account(panel, outcomes, joiner.assembler.contents, findings, lambda: progress(1))
+    return replace(panel, problems=findings.problems(), reading=reading)
+
+
+def _outcomes(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    indicators: dict[str, Indicator],
+    findings: Findings,
+    progress: Progress,
+) -> Iterator[Table | TableReport]:
+    total, done = sum(len(source.data) + 1 for source in sources), 0
+    for source in sorted(sources, key=lambda source: (source.name, source.data)):
+        step = part(progress, done / total, (done := done + len(source.data) + 1) / total)
+        reader = Reader(options, indicators, findings, lambda step=step: step(0.9))  # type: ignore[misc]
+        for file in unpack(source, part(step, 0, 0.9)):
+            yield from file_outcomes(file, reader)
+
+
+def _require_enterprises(tables: Sequence[Table], refused: Sequence[Problem]) -> None:
+    if all(table.role == Role.SHARED for table in tables):
+        lacking = [Problem.of(TableProblem.NO_ID, table.place) for table in tables]
+        raise Refusal(*(refused or lacking or [Problem.of(TableProblem.NO_FILES)]))

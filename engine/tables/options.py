@@ -2,10 +2,48 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+
+OWN_NAME = "(own name)"
+LEFT_OUT = "(left out)"
+
+
+class LastYear(StrEnum):
+    JUDGED = "judged"
+    FINISHED = "finished"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True)
+class Correction:
+    """How to read every table of one layout.
+
+    header: its first and last row, counting from 0, in place of those found.
+    columns: for a `ColumnReport.key`, a known name, `OWN_NAME` or `LEFT_OUT`.
+    """
+
+    header: tuple[int, int] | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`mapped` reads a column, by its header, as a known name."""
+    """A table is named by its `TableReport.key`, or by its file's name for all in that file.
+
+    mapped: reads a column, by its header, as a known name, `OWN_NAME` or `LEFT_OUT`.
+    corrections: by `TableReport.layout`.
+    years: the year of tables that have no column for it.
+    left_out: tables that are not to be read.
+    absent_means_none: lists of events that are complete, so that whoever is absent had none.
+    same_as: for a name without an id, the id that the user confirmed, or "" if they declined.
+    decimal_mark: "." or ",", or "" to tell it from the numbers.
+    """
 
     mapped: Mapping[str, str] = field(default_factory=dict)
+    corrections: Mapping[str, Correction] = field(default_factory=dict)
+    years: Mapping[str, int] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()
+    absent_means_none: tuple[str, ...] = ()
+    same_as: Mapping[str, str] = field(default_factory=dict)
+    last_year: LastYear = LastYear.JUDGED
+    decimal_mark: str = ""

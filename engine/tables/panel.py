@@ -5,10 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools
+from engine.indicators import built_in
 from engine.problems import Problem
+from engine.tables.report import Reading
 
 IDENTITY = ("id", "name", "industry", "region")
 KEYS = ("id", "name", "year", "industry", "region")
@@ -25,6 +28,10 @@ class Panel:
     sites: the user's list of sites (`IDENTITY`), or None.
     unfinished_year: a last year that gives no training labels and no clean records, or None.
     grades: for each column of letter grades, its scale from the lowest (1) upward.
+    problems: refusals (of files that were passed over), warnings and notes, in that order.
+    reading: how each table was understood. `until` leaves it and `problems` as they are.
+
+    A row's name, industry and region are the last known by its year, or the list of sites'.
     """
 
     table: pd.DataFrame
@@ -33,6 +40,12 @@ class Panel:
     unfinished_year: int | None = None
     grades: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+
+    @classmethod
+    def empty(cls) -> Self:
+        columns = {name: pd.Series(dtype="int64" if name == "year" else "str") for name in KEYS}
+        return cls(pd.DataFrame(columns), np.zeros(0, bool))
 
     @cached_property
     def years(self) -> tuple[int, ...]:
@@ -45,31 +58,45 @@ class Panel:
 
     @cached_property
     def flags(self) -> tuple[str, ...]:
-        """The columns whose every known value is 0 or 1."""
-        known = {name: self.table[name].dropna() for name in self.numbers}
-        return tuple(
-            name
-            for name, values in known.items()
-            if name not in self.grades and ((values == 0) | (values == 1)).all()
-        )
+        """The columns whose every known value is 0 or 1. Only a built-in one may have none."""
+        always = {indicator.name for indicator in built_in()}
+
+        def is_flag(name: str) -> bool:
+            values = self.table[name].to_numpy()
+            binary = np.count_nonzero(values == 0) + np.count_nonzero(values == 1)
+            return binary + np.isnan(values).sum() == len(values) and (binary or name in always)
+
+        return tuple(name for name in self.numbers if name not in self.grades and is_flag(name))
 
     @cached_property
     def register(self) -> pd.DataFrame:
         """Who is supervised now (`IDENTITY`), sorted by id, with a range index."""
         if self.sites is not None:
-            return self.sites
-        rows = self.table[list(IDENTITY)]
-        if self.listed.any():
-            year = self.table["year"]
-            rows = rows[self.listed & (year == year[self.listed].max())]
-        return rows.drop_duplicates("id", keep="last").reset_index(drop=True)
+            return self._completed(self.sites)
+        if not self.listed.any():
+            return self._latest()
+        year = self.table["year"].to_numpy()
+        rows = self.listed & (year == year[self.listed].max())
+        return self.table.loc[rows, list(IDENTITY)].reset_index(drop=True)
+
+    def _latest(self) -> pd.DataFrame:
+        """Each enterprise's last row."""
+        ids = np.asarray(self.table["id"])
+        last = np.r_[ids[1:] != ids[:-1], True][: len(ids)]
+        return self.table.loc[last, list(IDENTITY)].reset_index(drop=True)
+
+    def _completed(self, sites: pd.DataFrame) -> pd.DataFrame:
+        """What the list of sites leaves blank is taken from their history."""
+        known = self._latest().set_index("id").reindex(sites["id"], fill_value="")
+        return sites.where(sites != "", known.reset_index())
 
     def until(self, year: int) -> Self:
         """The Panel that the same files would give if they were cut after `year`."""
         kept = (self.table["year"] <= year).to_numpy()
+        unfinished = self.unfinished_year
         return replace(
             self,
             table=self.table[kept].reset_index(drop=True),
             listed=self.listed[kept],
-            unfinished_year=self.unfinished_year if self.unfinished_year == year else None,
+            unfinished_year=unfinished if unfinished and unfinished <= year else None,
         )

@@ -62,6 +62,8 @@ class Words:
     grade_header: str
     label_header: str
     summed_header: str
+    register_title: str
+    staff_header: str
     made_on: str
     scales: tuple[tuple[str, ...], ...]
     currencies: str

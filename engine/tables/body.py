@@ -1,0 +1,167 @@
+"""Which rows below a header are data, and not totals, notes or the header again."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.tables.grid import Cell, Grid, Tick, address
+from engine.tables.headings import known_name
+from engine.tables.layout import Layout
+from engine.tables.periods import year_named
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.vocabulary import folded, recognise, words
+
+_CODE = re.compile(r"[\w./#'=\"+-]*\d[\w./#\"-]*", re.ASCII)
+
+
+class _Says(IntEnum):
+    NOTHING = 0
+    CODE = 1
+    WORDS = 2
+    REMARK = 3
+    NOTE = 4
+    TOTAL = 5
+    HEADER = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """rows: the data rows, ascending.
+    section_years: for each, the year of the nearest caption above it in the body, or 0.
+    next_start: where another table with other columns begins, or None.
+    """
+
+    rows: Ints
+    section_years: Ints
+    next_start: int | None
+
+
+def find_body(
+    grid: Grid,
+    layout: Layout,
+    filled: Ints,
+    key_columns: tuple[int | None, int | None],
+    findings: Findings,
+    tick: Tick,
+) -> Body:
+    """`key_columns` are those of the id and the name."""
+    rows = np.flatnonzero(filled[layout.bottom + 1 :]) + layout.bottom + 1
+    id_column, name_column = key_columns
+    first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
+    key = next(place for place in (id_column, name_column, first) if place is not None)
+    keyed, leading = (
+        _said(grid, key, rows, tick),
+        _said(grid, first, rows, tick) if first != key else None,
+    )
+    leading = keyed if leading is None else leading
+    named = np.zeros(len(rows), np.int8)
+    if name_column is not None:
+        blank = keyed == _Says.NOTHING
+        named[blank] = _said(grid, name_column, rows[blank], tick)
+
+    counts = filled[rows]
+    said = np.where(
+        keyed > _Says.NOTHING, keyed, np.maximum(named, leading * (leading > _Says.WORDS))
+    )
+    said = np.where(leading == _Says.NOTE, _Says.NOTE, said)
+    # Alone in a row, words are an enterprise only in the column of names.
+    lone = (counts == 1) & (
+        (said == _Says.NOTHING) | ((keyed == _Says.WORDS) & (key == id_column != name_column))
+    )
+    sparse = counts <= max(1, len(layout.headings) // 3)
+    notes = lone | (said == _Says.NOTE) | ((said == _Says.REMARK) & sparse)
+    totals = said == _Says.TOTAL
+    repeats, stop = _headers_again(grid, layout, rows, said == _Says.HEADER, tick)
+    within = rows < stop
+    data = ~(notes | totals | repeats) & within
+    next_start = None
+    if stop < grid.height:
+        next_start = int(rows[data][-1]) + 1 if data.any() else layout.bottom + 1
+        within = rows < next_start
+
+    def describe(row: int) -> tuple[str, dict[str, str | int | float]]:
+        column, text = next((at, cell) for at, cell in enumerate(grid.row(row)) if cell)
+        return address(row, column), {"text": text[:60]}
+
+    findings.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
+    data &= ~_too_long(grid, layout, rows, data, findings)
+    return Body(
+        rows[data], _section_years(grid, rows[notes & within], rows[data], tick), next_start
+    )
+
+
+def _said(grid: Grid, column: int, rows: Ints, tick: Tick) -> Ints:
+    cells = grid.columns[column].at(rows)
+    said: Ints = cells.each(_says, np.int8, tick)[cells.codes]
+    return said
+
+
+def _says(cell: Cell) -> _Says:
+    if not isinstance(cell, str):
+        return _Says.CODE
+    if _CODE.fullmatch(cell):
+        return _Says.CODE
+    if not cell:
+        return _Says.NOTHING
+    key = folded(cell[:100])
+    if re.fullmatch(words().total, key):
+        return _Says.TOTAL
+    noted = re.match(words().note, key)
+    if ":" in cell or "：" in cell:
+        return _Says.NOTE if noted else _Says.REMARK
+    if recognise(cell):
+        return _Says.HEADER
+    remark = (noted and len(noted[0]) > 1) or "。" in cell or cell.startswith(("#", "*", "`"))
+    return _Says.REMARK if remark or ("年" in cell and year_named([cell])) else _Says.WORDS
+
+
+def _headers_again(
+    grid: Grid, layout: Layout, rows: Ints, suspects: Bools, tick: Tick
+) -> tuple[Bools, int]:
+    """The rows that repeat the header, as on each printed page, and the first of another one."""
+    header = [grid.row(row) for row in range(layout.top, layout.bottom + 1)]
+    repeats = np.zeros(len(rows), bool)
+    for place in np.flatnonzero(suspects):
+        tick()
+        row = int(rows[place])
+        cells = grid.row(row)
+        if cells in header:
+            # Years or units in a lower row of the header may have changed.
+            top = row - header.index(cells)
+            again = [grid.row(at) for at in range(top, min(top + len(header), grid.height))]
+            if again != header and len(header) > 1:
+                return repeats, row
+            repeats[np.searchsorted(rows, top) : np.searchsorted(rows, top + len(header))] = True
+        elif len(set(map(known_name, cells)) - {""}) > 1:
+            return repeats, row
+    return repeats, grid.height
+
+
+def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Findings) -> Bools:
+    """In a text file, a separator left unquoted moves every later value into the wrong column."""
+    if not grid.separator or grid.lengths is None or not data.any():
+        return np.zeros(len(rows), bool)
+    header = int(grid.lengths[layout.top : layout.bottom + 1].max())
+    named = max((place + 1 for place, each in enumerate(layout.headings) if each.parts), default=0)
+    long = np.zeros(len(rows), bool)
+    for cells in grid.columns[named:]:
+        long |= cells.filled()[rows]
+    long &= data & (grid.lengths[rows] > header)
+    findings.add_each(
+        TableProblem.ROW_TOO_LONG, grid.place, rows[long], lambda row: (address(row, header), {})
+    )
+    return long
+
+
+def _section_years(grid: Grid, notes: Ints, rows: Ints, tick: Tick) -> Ints:
+    starts, years = [-1], [0]
+    for row in notes.tolist():
+        tick()
+        text = " ".join(filter(None, grid.row(row, 50)))
+        if not re.match(words().note, folded(text)) and (year := year_named([text])):
+            starts.append(row)
+            years.append(year)
+    return np.array(years, np.int16)[np.searchsorted(starts, rows) - 1]

@@ -1,0 +1,90 @@
+"""The period of each row: from a column, else from the title, the sheet's name or the file's."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.problems import Place
+from engine.tables.grid import Cells, Grid, Tick, address, spelt
+from engine.tables.labels import distinct
+from engine.tables.naming import Column
+from engine.tables.periods import YEAR, period, puts_day_first, year_named
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.report import YearFrom
+
+_STRAY_YEARS = 3
+
+
+def periods_in_columns(
+    grid: Grid, columns: Sequence[Column], rows: Ints, findings: Findings, tick: Tick
+) -> Ints | None:
+    """0 where a row has none. None if there is no such column, or nothing in it is a period."""
+    found: dict[str, Ints] = {}
+    dating = sorted(
+        (c for c in columns if c.name in ("year", "date")), key=lambda c: c.name == "date"
+    )
+    for column in dating:
+        cells = grid.columns[column.index].at(rows)
+        day_first = puts_day_first(cells.texts[:2000].tolist())
+        periods = cells.each(lambda cell, order=day_first: period(cell, order), np.int32, tick)  # type: ignore[misc]
+        if periods.any():
+            found[column.name] = periods[cells.codes]
+    if not found:
+        return None
+    periods = found["year"] if "year" in found else found["date"]
+    if len(found) == 2:
+        dates = found["date"]
+        periods = np.where((periods == 0) | (periods // YEAR == dates // YEAR), dates, periods)
+    column = next(column for column in dating if column.name in found)
+    cells = grid.columns[column.index].at(rows)
+    blank = ~cells.filled() & (periods == 0)
+    if was_merged(blank):
+        findings.add(TableProblem.FILLED_DOWN, grid.place, column=column.heading.text)
+        periods = periods[last_filled(blank)]
+    periods[_strays(periods // YEAR)] = 0
+    _report_missing(grid.place, cells, column, rows, periods == 0, findings)
+    return periods
+
+
+def was_merged(blank: Bools) -> bool:
+    """Whether a key is written only where it changes, as merged cells are when saved as text."""
+    return len(blank) > 3 and not blank[0] and blank.mean() >= 0.45
+
+
+def last_filled(blank: Bools) -> Ints:
+    """For each row, the nearest at or above it that is not blank."""
+    return np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
+
+
+def year_around(place: Place, titles: Sequence[str], findings: Findings) -> tuple[int, YearFrom]:
+    """The year that the surroundings of a table name, or 0."""
+    path = PurePosixPath(place.file)
+    titled, sheet = year_named(list(titles)), year_named([place.sheet])
+    filed = next(filter(None, (year_named([name]) for name in reversed(path.parts))), 0)
+    other = sheet or year_named([path.name])
+    if titled and other and titled != other:
+        findings.add(TableProblem.YEARS_DIFFER, place, title=titled, name=other)
+    named = ((titled, YearFrom.TITLE), (sheet, YearFrom.SHEET), (filed, YearFrom.FILE))
+    return next((each for each in named if each[0]), (0, YearFrom.NOWHERE))
+
+
+def _strays(years: Ints) -> Bools:
+    """A mistyped year, such as 2091, would otherwise become the latest."""
+    present = distinct(years[years > 0])
+    apart = present[1:][(np.diff(present) > _STRAY_YEARS) & (present[1:] > date.today().year)]
+    return years >= apart[0] if len(apart) else np.zeros(len(years), bool)
+
+
+def _report_missing(
+    place: Place, cells: Cells, column: Column, rows: Ints, missing: Bools, findings: Findings
+) -> None:
+    findings.add_each(
+        TableProblem.ROW_WITHOUT_YEAR,
+        place,
+        np.flatnonzero(missing),
+        lambda at: (address(int(rows[at]), column.index), {"value": spelt(cells[at])[:60]}),
+        column.heading.text,
+    )

@@ -1,0 +1,124 @@
+"""A field's cells become numbers, with every cell that cannot be read reported."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.indicators import Indicator, Kind
+from engine.tables.contents import holds_counts
+from engine.tables.grid import Cell, Tick, address, spelt
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.table import Field, Part, Table
+from engine.tables.values import UNREADABLE, decimal_mark, grade, names_a_fault, number, yes_no
+from engine.tables.vocabulary import Content, folded, words
+
+MARK_SAMPLE = 300
+
+
+def read_field(
+    name: str,
+    content: Content,
+    table: Table,
+    part: Part,
+    indicators: Mapping[str, Indicator],
+    findings: Findings,
+    tick: Tick,
+) -> Floats:
+    """A value for each row, NaN where unknown. Grades are places in `grade_names`."""
+    field = part.fields[name]
+    if content == Content.YES_NO:
+        values = flag_values(name, field, indicators, tick)
+        if _counts(name, field, indicators):
+            findings.add(TableProblem.COUNTS, table.place, column=field.header)
+    elif content == Content.GRADE:
+        values = field.cells.each(grade, float, tick)
+    else:
+        values = _numbers(table, field, findings, tick)
+    unreadable = np.isinf(values)
+    if unreadable.any():
+        values[unreadable] = np.nan
+
+        def describe(row: int) -> tuple[str, dict[str, str | int | float]]:
+            cell = address(int(table.rows[part.records[row]]), field.column)
+            return cell, {"value": spelt(field.cells[row])[:60], "content": content}
+
+        rows = np.flatnonzero(unreadable[field.cells.codes])
+        findings.add_each(TableProblem.UNREADABLE, table.place, rows, describe, field.header)
+    values = values[field.cells.codes]
+    return values if field.sizes is None or field.converts else _scaled(values, field.sizes)
+
+
+def flag_values(
+    name: str, field: Field, indicators: Mapping[str, Indicator], tick: Tick = lambda: None
+) -> Floats:
+    """0, 1, NaN or `UNREADABLE` for each of the field's distinct values."""
+    texts = field.cells.texts[:MARK_SAMPLE].tolist()
+    if name in indicators:
+        bad = indicators[name].bad
+    else:
+        bad = int(bool(re.search(words().adverse_header, folded(name))) or names_a_fault(texts))
+    counts = _counts(name, field, indicators)
+    # With no ticks beside it, an x is as often a tick as a cross.
+    crosses_alone = {text.lower() for text in texts if text} == {"x"} and np.isnan(
+        field.cells.numbers
+    ).all()
+
+    def read(cell: Cell) -> float:
+        if crosses_alone and cell:
+            return UNREADABLE
+        if counts and 1 < (times := number(cell)) < math.inf and times == int(times):
+            return 1
+        return yes_no(cell, bad)
+
+    values: Floats = field.cells.each(read, float, tick)
+    return values
+
+
+def mark_sample(field: Field) -> list[str]:
+    """Some of the texts that may show which mark is the decimal one."""
+    texts = field.cells.texts
+    spread = texts[:: max(1, len(texts) // (10 * MARK_SAMPLE))].tolist()
+    return [text for text in spread if "," in text or "." in text][:MARK_SAMPLE]
+
+
+def _counts(name: str, field: Field, indicators: Mapping[str, Indicator]) -> bool:
+    indicator = indicators.get(name)
+    counted = indicator is not None and indicator.kind == Kind.INCIDENT and indicator.bad == 1
+    return counted and (
+        holds_counts(field.tally) or bool(re.search("[(（][次件起][)）]", field.header))
+    )
+
+
+def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floats:
+    sample = mark_sample(field)
+    proven = decimal_mark(sample)
+    mark = proven or table.decimal_mark
+    if proven == "" and not table.sure_of_mark:
+        example = next(text for text in sample if decimal_mark([text]) == "")
+        read = spelt(number(example, mark))
+        findings.add(
+            TableProblem.AMBIGUOUS_NUMBER,
+            table.place,
+            column=field.header,
+            value=example,
+            read=read,
+        )
+    size = field.unit.size if field.unit else 1.0
+    values = np.where(np.isinf(field.cells.numbers), UNREADABLE, field.cells.numbers)
+    written = field.cells.texts != ""
+    read_text = partial(number, mark=mark, size=size)
+    values[written] = field.cells.only(written).each(read_text, float, tick)
+    return _scaled(values, size) if field.converts else values
+
+
+def _scaled(values: Floats, sizes: Floats | float) -> Floats:
+    """To 15 digits, as in a spreadsheet, so that 384.79 亿 is a whole number of yuan."""
+    with np.errstate(all="ignore"):
+        product = values * sizes
+        places = 10.0 ** np.clip(14 - np.floor(np.log10(np.abs(product))), 0, 15)
+        rounded: Floats = np.round(product * places) / places
+    return rounded

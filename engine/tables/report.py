@@ -1,0 +1,110 @@
+"""An account of the reading, for the user to check and correct."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from engine.problems import Place, Problem
+from engine.tables.vocabulary import Content
+
+
+class Role(StrEnum):
+    """What a table is to the Panel."""
+
+    YEARLY = "yearly"
+    STATEMENTS = "statements"
+    EVENTS = "events"
+    SITES = "sites"
+    SHARED = "shared"
+    UNUSED = "unused"
+
+
+class YearFrom(StrEnum):
+    COLUMN = "column"
+    HEADERS = "headers"
+    USER = "user"
+    TITLE = "title"
+    SHEET = "sheet"
+    FILE = "file"
+    NOWHERE = "nowhere"
+
+
+@dataclass(frozen=True)
+class ColumnReport:
+    """key: names the column in a `Correction`.
+    name: its name in the Panel, or `LEFT_OUT`. `chosen` is whether the user said so.
+    year: in a table with a column per year; else 0.
+    """
+
+    index: int
+    header: str
+    key: str
+    name: str
+    content: Content | None
+    chosen: bool = False
+    year: int = 0
+
+
+@dataclass(frozen=True)
+class TableReport:
+    """One table of a sheet, or a file or sheet that gave none.
+
+    key, layout: name the table and its layout in `ReadOptions`.
+    preview: the first rows as written, from row `preview_start`, counting from 0.
+    header: its first and last row, or None.
+    matched: how many of its enterprises are in another file too.
+    only_positive: it lists only those who had something, so absence may mean "none".
+    problem: why it is not used.
+    """
+
+    place: Place
+    key: str
+    role: Role = Role.UNUSED
+    layout: str = ""
+    preview: tuple[tuple[str, ...], ...] = ()
+    preview_start: int = 0
+    header: tuple[int, int] | None = None
+    columns: tuple[ColumnReport, ...] = ()
+    year_from: YearFrom = YearFrom.NOWHERE
+    years: tuple[int, ...] = ()
+    rows: int = 0
+    enterprises: int = 0
+    matched: int = 0
+    only_positive: bool = False
+    absent_means_none: bool = False
+    problem: Problem | None = None
+
+
+@dataclass(frozen=True)
+class NearMatch:
+    """A name without an id, and the enterprise that it may be."""
+
+    name: str
+    id: str
+    known_name: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """rows: the number of enterprises in each of the Panel's years.
+    known, ones: for each column, how many of them have a value each year, and how many cells are 1.
+    matched: how many enterprises are in more than one file.
+    """
+
+    tables: tuple[TableReport, ...] = ()
+    near_matches: tuple[NearMatch, ...] = ()
+    rows: tuple[int, ...] = ()
+    known: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    ones: Mapping[str, int] = field(default_factory=dict)
+    enterprises: int = 0
+    matched: int = 0
+
+
+def table_key(place: Place) -> str:
+    return f"{place.file}[{place.sheet}]" if place.sheet else place.file
+
+
+def names_table(key: str, place: Place) -> bool:
+    """Whether the user's word is the table's key, its file, or a zip or folder that holds it."""
+    path = f"/{place.file}/"
+    return key == table_key(place) or f"/{key}/" in path
