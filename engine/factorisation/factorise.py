@@ -27,7 +27,7 @@ class Factorisation:
     """A fitted table of m rows and n columns, held as its d distinct rows.
 
     patterns: (k, n) the paper's B, the most widely held pattern first.
-    usual: (k,) whether the pattern suits most rows, which decides where a row's cells do not.
+    usual: (k,) whether the pattern's columns are mostly ones; it decides if a row's cells do not.
     column_bias: (n,) the paper's D; zero unless the variant is MEBF++.
     row_of: (m,) each row's place among the distinct ones.
     distinct_members, distinct_scores: (d, k) and (d, n).

@@ -59,6 +59,11 @@ class Patterns:
     group_of: Ints
     found: tuple[tuple[str, ...], ...]
 
+    @property
+    def shares(self) -> Floats:
+        """Each group's share of all the enterprises."""
+        return np.array([each.size / len(self.group_of) for each in self.groups])
+
 
 def find_groups(
     values: Floats, indicators: Sequence[Indicator], settings: FactorisationSettings
@@ -74,7 +79,7 @@ def find_groups(
     traits = values == np.array([each.bad for each in indicators]) ^ credential
     fit = factorise(np.where(known, traits, np.nan), Variant.MEBF_PLUS, settings)
     troubled, looked_at = traits[:, incident].any(axis=1), known[:, incident].any(axis=1)
-    keys = np.column_stack([fit.product & traits, troubled, looked_at])
+    keys = np.column_stack([fit.members, troubled, looked_at])
     kinds = distinct_rows(keys.view(np.int8))
     tallies = _tallies(kinds.row_of, traits)
 

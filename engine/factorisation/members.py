@@ -11,15 +11,15 @@ _CHUNK_ROWS = 16_384
 
 
 def usual_members(table: Table, factors: Factors) -> Bools:
-    """Whether each pattern suits most of the rows that know any of its cells."""
-    suited = table.counts @ (table.signs @ factors.patterns.T > 0)
-    usual: Bools = 2 * suited > table.counts @ _knows(table, factors)
+    """Whether each pattern is a safe guess: every column of it is more often one than zero."""
+    usual: Bools = ~(factors.patterns @ (table.gains.sum(axis=0) <= 0))
     return usual
 
 
 def fill_unknown(table: Table, factors: Factors, usual: Bools) -> Factors:
-    """A row that knows none of a pattern's cells does as most rows do, since unknown is not 0."""
-    return Factors(np.where(_knows(table, factors), factors.members, usual), factors.patterns)
+    """A row that knows none of a pattern's cells holds it if it is usual: unknown is not 0."""
+    knows = np.abs(table.signs) @ factors.patterns.T > 0
+    return Factors(np.where(knows, factors.members, usual), factors.patterns)
 
 
 def assign(signs: Signs, patterns: Bools, usual: Bools, held: Bools | None = None) -> Factors:
@@ -30,8 +30,3 @@ def assign(signs: Signs, patterns: Bools, usual: Bools, held: Bools | None = Non
         gains = signs[chunk].astype(np.float32)
         members[chunk] = best_members(gains, Factors(members[chunk], patterns), usual)
     return Factors(members, patterns)
-
-
-def _knows(table: Table, factors: Factors) -> Bools:
-    knows: Bools = np.abs(table.signs) @ factors.patterns.T > 0
-    return knows

@@ -12,7 +12,7 @@ from engine.factorisation.choice import LARGEST_K
 from engine.factorisation.distinct import distinct_rows, signs_of
 from engine.factorisation.factorise import factorise
 from engine.factorisation.settings import FactorisationSettings, Variant
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
 
 FOLDS = 5
 PAPER_K = 4
@@ -83,8 +83,10 @@ def cross_validate(
         training = table.copy()
         training.put(hidden, np.nan)
         for turn, size in enumerate(sizes):
-            progress((fold + turn / len(sizes)) / FOLDS)
-            for contender, predicted in _predictions(training, hidden, replace(settings, k=size)):
+            done = (fold + turn / len(sizes)) / FOLDS
+            sized, watched = replace(settings, k=size), part(progress, done, done)
+            watched(0)
+            for contender, predicted in _predictions(training, hidden, sized, watched):
                 folds[contender, size].append(score(table.take(hidden), predicted))
     return Trial(
         rows=len(matrix),
@@ -98,7 +100,7 @@ def cross_validate(
 
 
 def _predictions(
-    training: Floats, hidden: Ints, settings: FactorisationSettings
+    training: Floats, hidden: Ints, settings: FactorisationSettings, progress: Progress
 ) -> Iterator[tuple[Contender, Floats]]:
     commoner = (training == 1).sum(axis=0) > (training == 0).sum(axis=0)
     yield Contender.COMMONER, commoner[hidden % len(commoner)].astype(float)
@@ -107,7 +109,9 @@ def _predictions(
         (False, Contender.MEBF_PLUS, Contender.MEBF_PLUS_PLUS),
         (True, Contender.POLISHED_PLUS, Contender.POLISHED_PLUS_PLUS),
     ):
-        fit = factorise(training, Variant.MEBF_PLUS_PLUS, replace(settings, polish=polish))
+        fit = factorise(
+            training, Variant.MEBF_PLUS_PLUS, replace(settings, polish=polish), progress
+        )
         yield plus, fit.product.take(hidden).astype(float)
         yield plus_plus, fit.scores.take(hidden)
 

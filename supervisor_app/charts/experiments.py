@@ -23,7 +23,7 @@ _LOOKS = {
 
 
 def comparison_chart(experiments: Experiments) -> Drawing:
-    """A bar for each contender under each measure, with a line at the commoner answer."""
+    """A bar for each contender under each measure."""
 
     def draw(figure: Figure, palette: Palette) -> None:
         scores = [experiments.compared(each) for each in Contender]
@@ -32,9 +32,7 @@ def comparison_chart(experiments: Experiments) -> Drawing:
         for measure, axes in _panels(figure, shared=True):
             values = [getattr(each, measure) for each in scores]
             bars = axes.barh(labels, values, height=0.62, color=colours)
-            plate = {"facecolor": palette.surface, "edgecolor": "none", "pad": 1}
-            axes.bar_label(bars, fmt="%.3f", padding=4, bbox=plate)
-            axes.axvline(values[0], color=palette.muted, linewidth=0.8, linestyle="--", zorder=0)
+            axes.bar_label(bars, fmt="%.3f", padding=4)
             axes.set(xlim=(0, 1.35 * max(*values, 0.001)), ylim=(len(values) - 0.5, -0.5))
             axes.set_xticks([])
             axes.tick_params(length=0)

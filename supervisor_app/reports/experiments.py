@@ -8,72 +8,62 @@ from engine.jobs.experiments import Experiments
 from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
 from supervisor_app.charts.style import picture
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, WHOLE, Column, Sheet
+from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, TEXT, WHOLE, Column, Sheet
 from supervisor_app.wording import patterns as words
 
-type _Row = tuple[int, Contender, int, Scores]
-"""A year, a contender, k and its scores."""
+_CHARTS = (comparison_chart, sensitivity_chart)
 
 
 def experiment_sheets(
     experiments: Experiments, patterns: Patterns | None = None, labels: words.Labels = None
 ) -> list[Sheet]:
-    """The groups, if given, then the comparison and the sensitivity; or why there are none."""
+    """The groups, if given; the comparison with both charts, or why there is none; the detail."""
     sheets = [_groups_sheet(patterns, labels)] if patterns else []
-    trials = experiments.trials.items()
-    compared = [
-        (year, each, trial.k, trial.compared[each]) for year, trial in trials for each in Contender
-    ]
-    by_k = [
-        (year, each, k, scores)
-        for year, trial in trials
-        for each in Contender
-        for k, scores in enumerate(trial.by_k[each], 1)
-    ]
-    notes = [words.verdict(experiments)]
     name, title = _("MEBF comparison"), _("How well the patterns fill in hidden answers")
-    if not trials:
-        return [*sheets, Sheet(name, _columns([]), title, notes)]
-    notes += [
+    if not experiments.trials:
+        return [*sheets, Sheet(name, _columns([], []), title, [words.verdict(experiments)])]
+    notes = [
+        words.verdict(experiments),
         words.procedure_note(),
-        *words.sampling_notes(experiments),
         words.methods_note(),
         *words.measure_notes(),
+        words.averaged_note(experiments),
+        *words.sampling_notes(experiments),
         _("Settings: {settings}.").format(settings=words.settings_list(experiments.settings)),
     ]
-    averaged = words.averaged_note(experiments)
-    return [
-        *sheets,
-        Sheet(
-            name,
-            _columns(compared),
-            title,
-            [*notes, averaged],
-            [picture(comparison_chart(experiments), (900, 240))],
-        ),
-        Sheet(
-            _("Sensitivity to k"),
-            _columns(by_k),
-            _("How the number of patterns matters"),
-            [words.procedure_note(), _("The chart below the table averages the years.")],
-            [picture(sensitivity_chart(experiments), (900, 300))],
-        ),
-    ]
+    columns = _columns(list(Contender), [experiments.compared(each) for each in Contender])
+    charts = [picture(chart(experiments), (880, 280)) for chart in _CHARTS]
+    comparison = Sheet(name, columns, title, notes, charts, filterable=False)
+    return [*sheets, comparison, _detail_sheet(experiments)]
 
 
-def _columns(rows: Sequence[_Row]) -> list[Column]:
+def _detail_sheet(experiments: Experiments) -> Sheet:
+    rows: list[tuple[int, int | None, Contender, Scores]] = []
+    for year, trial in experiments.trials.items():
+        baseline, *variants = Contender
+        rows.append((year, None, baseline, trial.compared[baseline]))
+        for each in variants:
+            by_k = dict(enumerate(trial.by_k[each], 1)) | {trial.k: trial.compared[each]}
+            rows += [(year, k, each, found) for k, found in by_k.items()]
+    years, sizes, contenders, scores = zip(*rows, strict=True)
+    return Sheet(
+        _("MEBF by year"),
+        [
+            Column(_("Year"), years, 10, PLAIN, centred=True),
+            Column(_("Number of patterns (k)"), sizes, 16, PLAIN, centred=True),
+            *_columns(contenders, scores),
+        ],
+        _("Every year and number of patterns tested"),
+        [words.procedure_note()],
+    )
+
+
+def _columns(contenders: Sequence[Contender], scores: Sequence[Scores]) -> list[Column]:
     return [
-        Column(_("Year"), [row[0] for row in rows], 9, PLAIN),
-        Column(_("Method"), [words.contender_label(row[1]) for row in rows], 30),
-        Column(
-            _("Number of patterns (k)"),
-            [None if each is Contender.COMMONER else k for _year, each, k, _scores in rows],
-            14,
-            PLAIN,
-        ),
+        Column(_("Method"), [words.contender_label(each) for each in contenders], 34, TEXT),
         *(
-            Column(_(label), [getattr(row[3], measure) for row in rows], 20, DECIMAL)
-            for measure, label in words.MEASURES.items()
+            Column(_(label), [getattr(each, key) for each in scores], 22, DECIMAL, centred=True)
+            for key, label in words.MEASURES.items()
         ),
     ]
 
@@ -88,7 +78,7 @@ def _groups_sheet(patterns: Patterns, labels: words.Labels) -> Sheet:
     return Sheet(
         _("Patterns"),
         [
-            Column(_("Group"), names, 48, wrap=True),
+            Column(_("Group"), names, 58, wrap=True),
             Column(_("Enterprises"), [each.size for each in groups], 14, WHOLE),
             *shares,
         ],

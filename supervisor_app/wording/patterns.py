@@ -1,14 +1,17 @@
 """Groups of enterprises in an inspector's words, and the terms of the paper's experiments."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from engine.factorisation.groups import Incidents, Patterns, Profile
 from engine.factorisation.settings import FactorisationSettings
 from engine.factorisation.trials import Contender
 from engine.indicators import Indicator, Kind
 from engine.jobs.experiments import Experiments
+from engine.supervision.rules import Rules
 from supervisor_app.language import N_, _, plural
-from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.measures import trouble_label
+from supervisor_app.wording.numbers import percent
 
 type Labels = Mapping[str, str] | None
 
@@ -47,12 +50,20 @@ def group_label(patterns: Patterns, number: int, labels: Labels = None) -> str:
 
 def trait_label(indicator: Indicator, labels: Labels = None) -> str:
     """What it means to hold this credential, or to have this status or incident."""
-    column = column_label(indicator.name, labels)
-    if bool(indicator.bad) != (indicator.kind is Kind.CREDENTIAL):
-        return column
-    if indicator.name == "PES" and column == column_label("PES"):
-        return _("Emissions over the standard")
-    return _("{column} (no)").format(column=column)
+    marked = indicator.bad ^ (indicator.kind is Kind.CREDENTIAL)
+    return trouble_label(replace(indicator, bad=marked), Rules(labels=labels or {}))
+
+
+def also_recorded(patterns: Patterns, number: int, labels: Labels = None) -> str:
+    """The traits of a group that its name leaves out, the commonest first."""
+    group = patterns.groups[number]
+    named = group.profile.always if group.profile else ()
+    traits = sorted(zip(patterns.indicators, group.shares, strict=True), key=lambda each: -each[1])
+    return _(", ").join(
+        f"{trait_label(each, labels)} {percent(share)}"
+        for each, share in traits
+        if share and each.name not in named
+    )
 
 
 def contender_label(contender: Contender) -> str:
@@ -66,8 +77,8 @@ def measure_title(measure: str) -> str:
 
 def groups_note() -> str:
     return _(
-        "Enterprises are grouped by their last known values. Each percentage is the share of the "
-        "group with that on record."
+        "Enterprises are grouped by their last known values. A percentage for an indicator is the "
+        "share of the group with that on record."
     )
 
 
@@ -107,9 +118,8 @@ def averaged_note(experiments: Experiments) -> str:
     first, last = min(experiments.trials), max(experiments.trials)
     template = plural(
         len(experiments.trials),
-        "The bars compare the methods at k = {k}, on {last}.",
-        "The bars compare the methods at k = {k}. The charts average the years tested, {first} to "
-        "{last}.",
+        "The methods are compared at k = {k}, on {last}.",
+        "The methods are compared at k = {k}. Figures average the years tested, {first} to {last}.",
     )
     return template.format(k=experiments.k, first=first, last=last)
 
