@@ -1,8 +1,9 @@
 """The plan job: preview a draw, make it, and verify one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from engine.jobs.derive import read_project
 from engine.jobs.rank import rank
 from engine.planning.audit import Change, Entry, Verdict, changes, entry, replay
 from engine.planning.draw import Flags, draw_plan, request, warnings
@@ -17,6 +18,7 @@ from engine.planning.selection import select
 from engine.planning.settings import Terms
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
+from engine.project.project import Project
 from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 
@@ -68,11 +70,12 @@ def plan(
     fieldwork: Fieldwork,
     seed: str | None = None,
     flags: Flags | None = None,
+    files: Iterable[str] = (),
     progress: Progress = unwatched,
 ) -> Plan:
     """Without a seed, a fresh one is used. Either way it is recorded."""
     seed = (seed or "").strip() or fresh_seed()
-    return draw_plan(assessment, panel, fieldwork, seed, flags, progress)
+    return draw_plan(assessment, panel, fieldwork, seed, flags, files, progress)
 
 
 def with_plan(fieldwork: Fieldwork, drawn: Plan) -> Fieldwork:
@@ -89,18 +92,17 @@ def verify(drawn: Plan, progress: Progress = unwatched) -> Verdict:
 def verify_workbook(
     receipt: Receipt,
     schedule: Mapping[str, Entry],
-    panel: Panel,
-    fieldwork: Fieldwork,
+    project: Project,
     progress: Progress = unwatched,
 ) -> Verdict:
-    """Replay from the Pool that the project keeps, or else from a ranking made again."""
+    """Replay from the Pool that the project keeps, else from its files and the recorded rules."""
     record, terms = receipt.record, receipt.record.terms
-    same = (p.pool for p in fieldwork.plans if p.record.fingerprint == record.fingerprint)
+    same = (p.pool for p in project.fieldwork.plans if p.record.fingerprint == record.fingerprint)
     if stored := next(same, None):
         pool = unpack(stored, Pool)
     else:
-        assessment = rank(panel, record.rules, part(progress, 0, 0.8))
-        pool = build_pool(
-            assessment, panel, replace(fieldwork, settings=terms.settings), terms.period
-        )
+        panel = read_project(replace(project, rules=record.rules), part(progress, 0, 0.4))
+        assessment = rank(panel, record.rules, part(progress, 0.4, 0.8))
+        fieldwork = replace(project.fieldwork, settings=terms.settings)
+        pool = build_pool(assessment, panel, fieldwork, terms.period)
     return replay(pool, record, receipt.amendments, schedule, part(progress, 0.8, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.planning.fieldwork import Fieldwork, Report
 from engine.planning.results import with_reports
-from engine.planning.returns import read_reports
+from engine.planning.returns import read_reports, results_rows
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, unwatched
 from engine.tables.sources import Source
@@ -36,3 +36,11 @@ def load_results(
         problems += troubles
     new = len(with_reports(fieldwork, reports).reports) - len(fieldwork.reports)
     return Loaded(tuple(reports), new, tuple(problems))
+
+
+def holds_results(source: Source) -> bool:
+    """Whether a dropped file is a returned Results sheet, and so no yearly table."""
+    try:
+        return any("plan" in row.columns for row in results_rows(source)[:1])
+    except Refusal:
+        return False

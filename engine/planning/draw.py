@@ -111,6 +111,7 @@ def draw_plan(
     fieldwork: Fieldwork,
     seed: str,
     flags: Flags | None = None,
+    files: Iterable[str] = (),
     progress: Progress = unwatched,
 ) -> Plan:
     pool, terms = request(assessment, panel, fieldwork)
@@ -121,9 +122,8 @@ def draw_plan(
     progress(0.8)
     checks = check_rules(pool, terms, visits)
     progress(0.9)
-    record = Record(
-        seed, pool.fingerprint, digest(drawn), terms, assessment.rules, _version(), now()
-    )
+    origin = assessment.rules, tuple(sorted(files)), _version(), now()
+    record = Record(seed, pool.fingerprint, digest(drawn), terms, *origin)
     mark = hashlib.sha256(encode([seed, record.fingerprint, record.digest])).hexdigest()
     rate = random_rate(pool)
     return Plan(

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
+from typing import Self
 
 from engine.planning.period import Period
 from engine.planning.plan import Plan
@@ -84,3 +85,7 @@ class Fieldwork:
             if not report.overruled:
                 accounts[report.key].append(report)
         return {key: tuple(reports) for key, reports in accounts.items()}
+
+    def with_draws_of(self, other: "Fieldwork") -> Self:
+        """For undo and redo: a change by hand can be taken back, but a draw stays on record."""
+        return replace(self, plans=self.plans + other.plans[len(self.plans) :])

@@ -109,6 +109,7 @@ class Record:
     digest: str
     terms: Terms
     rules: Rules
+    files: tuple[str, ...]
     version: str
     time: str
 

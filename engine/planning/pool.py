@@ -178,7 +178,8 @@ def _other_visits(fieldwork: Fieldwork, period: Period) -> Iterator[tuple[Visit,
 
 def _chances(assessment: Assessment) -> Ints:
     units = np.rint(assessment.forecast.finding_chance.astype(float) * CHANCE_UNITS)
-    return np.nan_to_num(units, nan=-1).astype(np.int16)
+    chances: Ints = np.nan_to_num(units, nan=-1).astype(np.int16)
+    return chances
 
 
 def _rows_of(ids: Texts, wanted: Iterable[str]) -> Ints:

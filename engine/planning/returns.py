@@ -24,10 +24,15 @@ FINDING_COLUMNS = ("found", "found_2", "found_3")
 _NUMBERED = re.compile(r"(\d{1,3})(?:[.、].*)?")
 
 
-def read_reports(source: Source, fieldwork: Fieldwork) -> tuple[list[Report], list[Problem]]:
+def results_rows(source: Source) -> list[Row]:
     rows = form_rows(grids_of(source), "visits", {"id", "outcome"})
     if rows is None:
         raise Refusal.of(PlanningProblem.NO_RESULTS_SHEET, Place(source.name))
+    return rows
+
+
+def read_reports(source: Source, fieldwork: Fieldwork) -> tuple[list[Report], list[Problem]]:
+    rows = results_rows(source)
 
     @cache
     def ids_of(code: str) -> Mapping[str, str]:

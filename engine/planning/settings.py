@@ -89,6 +89,16 @@ class PlanSettings:
         return math.floor(round(visits * self.random_share, 6) + 0.5)
 
 
+def with_share(
+    shares: tuple[float, float, float], level: int, share: float
+) -> tuple[float, float, float]:
+    """Set one class's share. The closest other class gives or takes the difference first."""
+    first, second = (other for other in range(3) if other != level)
+    kept = min(shares[second], 1 - share)
+    changed = {level: share, second: kept, first: 1 - share - kept}
+    return round(changed[0], 6), round(changed[1], 6), round(changed[2], 6)
+
+
 @dataclass(frozen=True)
 class Inspector:
     """No `regions` means everywhere. `capacity` is visits a year, or None for no limit."""

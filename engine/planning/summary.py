@@ -16,9 +16,12 @@ _Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Tally:
-    """The visits to one group. `enterprises` is None where the group is not one of enterprises."""
+    """The visits to one group. `enterprises` is None where the group is not one of enterprises.
 
-    key: str
+    key: "" for those whose group is unknown, and None for all the groups that were not listed.
+    """
+
+    key: str | None
     visits: int
     enterprises: int | None
     expected: float | None
@@ -40,8 +43,8 @@ def expected_at_random(plan: Plan) -> float | None:
     return None if plan.mean_chance is None else plan.mean_chance * len(plan.visits)
 
 
-def tallies(plan: Plan, by: str) -> list[Tally]:
-    """By "selected_by", "month", "letter", "region", "industry" or "size". "" is unknown."""
+def tallies(plan: Plan, by: str, most: int | None = None) -> list[Tally]:
+    """By "selected_by", "month", "letter", "region", "industry" or "size"."""
     groups = defaultdict(list)
     for visit in plan.visits:
         groups[visit.basis.selected_by if by == "selected_by" else getattr(visit, by)].append(visit)
@@ -53,7 +56,11 @@ def tallies(plan: Plan, by: str) -> list[Tally]:
         "size": [size for size in (*SIZES, "") if size in sizes],
     }
     keys = fixed.get(by) or sorted({*sizes, *groups}, key=lambda k: (not k, -len(groups[k]), k))
-    return [_tally(str(key), groups[key], sizes.get(str(key))) for key in keys]
+    listed = [_tally(str(key), groups[key], sizes.get(str(key))) for key in keys[:most]]
+    if rest := keys[len(listed) :]:
+        visits = [visit for key in rest for visit in groups[key]]
+        listed.append(_tally(None, visits, sum(sizes.get(str(key), 0) for key in rest)))
+    return listed
 
 
 @dataclass(frozen=True)
@@ -149,6 +156,6 @@ def headway(plan: Plan, fieldwork: Fieldwork) -> Headway:
     )
 
 
-def _tally(key: str, visits: Sequence[Visit], enterprises: int | None) -> Tally:
+def _tally(key: str | None, visits: Sequence[Visit], enterprises: int | None) -> Tally:
     chances = [visit.chance for visit in visits if visit.chance is not None]
     return Tally(key, len(visits), enterprises, sum(chances) if chances else None)

@@ -3,7 +3,6 @@
 import io
 import math
 import struct
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,6 +27,9 @@ _LINE_POINTS = 15
 _ROW_PIXELS = 20
 _BATCH = 1000
 _BANNER_WIDTH = 130
+_RAGGED = 1.12
+_TALLEST_ROW = 409
+_MOST_FITTED = 25_000
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress = unwatched) -> None:
@@ -96,9 +98,24 @@ def _cells(column: Column, start: int) -> list[object]:
 
 
 def _lines(text: str, width: float) -> int:
-    """How many lines wrapped text takes. Excel does not fit merged cells by itself."""
-    span = sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
-    return max(1, math.ceil(1.1 * span / width))
+    """How many lines wrapped text takes. A Chinese character, three bytes, is twice as wide."""
+    spans = ((len(line) + len(line.encode(errors="replace"))) / 2 for line in text.split("\n"))
+    return sum(1 if span <= width else math.ceil(_RAGGED * span / width) for span in spans)
+
+
+def _heights(sheet: Sheet) -> dict[int, float]:
+    """For the table's rows. Of the spreadsheets, only Excel can be relied on to fit them."""
+    if _length(sheet) > _MOST_FITTED:
+        return {}
+    lines = np.ones(_length(sheet), dtype=int)
+    for column in sheet.columns:
+        if column.wrap:
+            room = (column.width - 2) / (_RAGGED if column.bold else 1)
+            values: list[Any] = list(column.values)
+            taken = {text: _lines(text, room) for text in set(values) if isinstance(text, str)}
+            lines = np.maximum(lines, [taken.get(value, 1) for value in values])
+    points = np.minimum(_LINE_POINTS * lines + 3, _TALLEST_ROW)
+    return dict(enumerate(points.tolist())) | dict(sheet.heights)
 
 
 def _cell_format(column: Column) -> Format:
@@ -106,9 +123,19 @@ def _cell_format(column: Column) -> Format:
     style = style.set_border_bottom("thin").set_border_bottom_color(LIGHT.line)
     if column.number_format == TEXT or column.wrap:
         style = style.set_align("left").set_indent(1)
+    if column.centred:
+        style = style.set_align("center").set_indent(0)
+    if column.entry:
+        style = style.set_background_color(LIGHT.page)
+        style = style.set_border("thin").set_border_color(LIGHT.line)
     if column.bold:
         style = style.set_bold()
     return style.set_text_wrap() if column.wrap else style
+
+
+def _tone(start: str, ink: str, tint: str) -> dict[str, object]:
+    style = Format().set_font_color(ink).set_background_color(tint)
+    return {"type": "text", "criteria": "begins_with", "value": start, "format": style}
 
 
 def _layout(sheet: Sheet) -> dict[str, Any]:
@@ -126,8 +153,10 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
     top = len(banner)
     header = Format().set_bold().set_font_color(LIGHT.on_accent).set_text_wrap()
     header = header.set_background_color(LIGHT.accent).set_align("vcenter").set_align("center")
-    header_lines = max(_lines(column.header, column.width - 3) for column in sheet.columns)
+    header_lines = max(_lines(column.header, max(1, column.width - 3)) for column in sheet.columns)
     return {
+        # Unless the writer holds the whole sheet, it loses the heights of the title and notes.
+        "dedupe_strings": _length(sheet) <= _MOST_FITTED,
         "header_row": top,
         "header_format": header,
         "merge_ranges": [
@@ -135,7 +164,9 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
             for row, (text, style, _height) in enumerate(banner)
         ],
         "row_heights": {row: height for row, (*_rest, height) in enumerate(banner)}
-        | {top: _LINE_POINTS * header_lines + 8},
+        | {top: _LINE_POINTS * header_lines + 8}
+        | {top + 1 + row: height for row, height in _heights(sheet).items()},
+        "row_formats": {row: Format().set_align("top") for row in range(top)},
         "column_widths": widths,
         "column_formats": [_cell_format(column) for column in sheet.columns],
         "freeze_panes": {"row": top + 1, "col": sheet.frozen_columns},
@@ -149,6 +180,11 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
             for name, column in zip(headers, sheet.columns, strict=True)
             if column.choices
         },
+        "conditional_formats": {
+            name: [_tone(start, *colours) for start, colours in column.tones.items()]
+            for name, column in zip(headers, sheet.columns, strict=True)
+            if column.tones
+        },
         "images": list(_pictures(sheet, top + _length(sheet) + 2)),
         "page_setup": {
             "paper_size": _A4,
@@ -156,6 +192,7 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
             "fit_to_pages": (1, 0),
             "repeat_rows": top,
             "margins": {"left": 0.5, "right": 0.5},
+            "header": f"&R{sheet.marking}" if sheet.marking else "",
             "footer": "&L&A&R" + _("Page {page} of {pages}").format(page="&P", pages="&N"),
         },
     }

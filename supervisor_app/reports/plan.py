@@ -1,0 +1,199 @@
+"""The plan as a workbook, and as the table that scripts read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from engine.planning.fieldwork import Fieldwork
+from engine.planning.plan import Plan, RuleCheck
+from engine.planning.receipt import receipt_lines
+from engine.supervision.assessment import CLASSES
+from supervisor_app.language import _
+from supervisor_app.palette import LIGHT
+from supervisor_app.reports.method import Line, method_sheet
+from supervisor_app.reports.plan_results import id_column, results_sheet
+from supervisor_app.reports.plan_summary import summary_sheet, tasks_sheet
+from supervisor_app.reports.sheets import PERCENT, PLAIN, TEXT, Column, Sheet
+from supervisor_app.wording.measures import class_title
+from supervisor_app.wording.plans import action_label, form_word, plan_title, selected_label
+from supervisor_app.wording.plans_rules import (
+    check_numbers,
+    check_status,
+    check_title,
+    terms_lines,
+)
+from supervisor_app.wording.plans_visits import Case, cases
+from supervisor_app.wording.problems import describe
+
+
+@dataclass(frozen=True)
+class Filing:
+    """A plan with its project's fieldwork. `caveat` says what has changed since its draw."""
+
+    plan: Plan
+    fieldwork: Fieldwork
+    caveat: str = ""
+
+
+def plan_table(plan: Plan) -> pd.DataFrame:
+    """The column names are the command line's contract, the same in every language."""
+    told, visits = cases(plan), plan.visits
+    return pd.DataFrame(
+        {
+            "id": [visit.id for visit in visits],
+            "name": [visit.name for visit in visits],
+            "class": [visit.letter for visit in visits],
+            "selected_by": [str(visit.basis.selected_by) for visit in visits],
+            "inspectors": ["; ".join(visit.team) for visit in visits],
+            "month": [visit.month for visit in visits],
+            "checks": [case.checks for case in told],
+            "reasons": [case.reasons for case in told],
+            "finding_chance": pd.array([visit.chance for visit in visits], dtype=float),
+            "region": [visit.region for visit in visits],
+            "industry": [visit.industry for visit in visits],
+            "basis": [str(visit.basis) for visit in visits],
+            "plan": plan.code,
+        }
+    )
+
+
+def plan_sheets(filing: Filing, evidence: Sequence[Line] = ()) -> list[Sheet]:
+    """The whole plan, whatever is filtered on screen: a part of a draw cannot be verified."""
+    plan = filing.plan
+    told = cases(plan)
+    drawn_from = next((case.assessment for case in told), None)
+    method = (
+        [method_sheet(drawn_from, plan.record.files, _method(told, evidence))] if drawn_from else []
+    )
+    return [
+        summary_sheet(plan, filing.caveat),
+        tasks_sheet(plan, filing.fieldwork.settings),
+        schedule_sheet(plan, told, filing.caveat),
+        _checks_sheet(plan),
+        _record_sheet(plan, filing.fieldwork),
+        results_sheet(plan, plan.visits, filing.fieldwork),
+        *method,
+    ]
+
+
+def schedule_sheet(plan: Plan, told: Sequence[Case], *notes: str) -> Sheet:
+    visits = [case.visit for case in told]
+    titles = {letter: class_title(letter) for letter in CLASSES}
+    how = {basis: selected_label(basis.selected_by) for basis in {v.basis for v in visits}}
+    staffed, flagged = bool(plan.record.terms.inspectors), any(v.flags for v in plan.visits)
+    columns = [
+        id_column(visits),
+        Column(_("Enterprise"), [visit.name for visit in visits], 28, TEXT, wrap=True),
+        Column(_("Region"), [visit.region for visit in visits], 14, TEXT, wrap=True),
+        Column(
+            _("Class"),
+            [titles[visit.letter] for visit in visits],
+            *(15, TEXT, True),
+            tones={title: LIGHT.of_class(letter) for letter, title in titles.items()},
+        ),
+        Column(form_word("visits", "selected_by"), [how[v.basis] for v in visits], 12, TEXT),
+        Column(_("Why selected"), [case.why for case in told], 16, TEXT, wrap=True),
+        Column(
+            form_word("visits", "inspectors"),
+            ["; ".join(visit.team) for visit in visits],
+            *(18 if staffed else 14, TEXT, True),
+        ),
+        Column(form_word("visits", "month"), [v.month for v in visits], 10, PLAIN, centred=True),
+        Column(_("Finding chance"), [visit.chance for visit in visits], 11, PERCENT, centred=True),
+        *([Column(_("Risk flags"), [c.risks for c in told], 16, TEXT, True)] if flagged else []),
+        Column(_("What to check"), [case.subjects for case in told], 34, TEXT, wrap=True),
+        Column(_("Reasons"), [case.reasons for case in told], 44, TEXT, wrap=True),
+    ]
+    secrecy = _("Confidential: who is visited, and when, stays secret until the visit.")
+    how_to = _("The Method sheet and the briefs give the measure for each check.")
+    lines = [f"{_('Plan')} {plan.code} · {secrecy} {how_to}", *filter(None, notes)]
+    return Sheet(
+        _("Schedule"), columns, plan_title(plan), lines, frozen_columns=2, marking=_("Confidential")
+    )
+
+
+def _checks_sheet(plan: Plan) -> Sheet:
+    tones = {
+        check_status(RuleCheck(plan.checks[0].rule, met)): LIGHT.of_class(letter)
+        for met, letter in ((True, "A"), (False, "C"))
+    }
+    columns = [
+        Column(_("Rule"), [check_title(c) for c in plan.checks], 36, TEXT, wrap=True, bold=True),
+        Column(_("Met or not"), [check_status(c) for c in plan.checks], 14, TEXT, tones=tones),
+        Column(_("Numbers"), [check_numbers(check) for check in plan.checks], 56, TEXT, wrap=True),
+    ]
+    notes = [_("Each rule is checked against the finished plan."), *map(describe, plan.notes)]
+    name = _("Rule checks")
+    return Sheet(name, columns, name, notes, filterable=False, landscape=False)
+
+
+def record_lines(plan: Plan, fieldwork: Fieldwork) -> list[Line]:
+    record = plan.record
+    earlier = [p for p in fieldwork.plans if p.period == plan.period and p.number < plan.number]
+    drawn = _("{code}, drawn {time} with seed {seed}")
+    edits = [(edit, _("Before the draw")) for edit in record.terms.edits]
+    edits += [(each.edit, _("After the draw")) for each in plan.amendments]
+    return [
+        (_("Plan"), plan.code),
+        (_("Seed"), record.seed),
+        (_("Time of the draw"), record.time),
+        (_("Draws for this period"), str(len(earlier) + 1)),
+        *(
+            (_("Superseded"), drawn.format(code=p.code, time=p.record.time, seed=p.record.seed))
+            for p in earlier
+        ),
+        (_("Files"), _("; ").join(record.files)),
+        (_("Input fingerprint"), record.fingerprint),
+        (_("Fingerprint of the draw"), record.digest),
+        (_("Software"), f"{_('Precise Supervision')} {record.version}"),
+        *terms_lines(record.terms),
+        *(
+            (action_label(edit.action), _("; ").join([edit.id, edit.reason, when, edit.time]))
+            for edit, when in edits
+        ),
+    ]
+
+
+def _record_sheet(plan: Plan, fieldwork: Fieldwork) -> Sheet:
+    lines = record_lines(plan, fieldwork)
+    data = [(_("Replay data"), line) for line in receipt_lines(plan)]
+    topics, texts = zip(*lines, *data, strict=True)
+    columns = [
+        Column(_("Topic"), topics, 28, TEXT, wrap=True, bold=True),
+        Column(_("Detail"), texts, 78, TEXT, wrap=True),
+    ]
+    notes = [
+        _("Confidential: the seed and the data together reveal the schedule."),
+        _("To replay the draw, use Verify on the Plan page, or the command “{command}”.").format(
+            command="precise-supervision verify PLAN.xlsx FILE..."
+        ),
+    ]
+    return Sheet(
+        *(_("Draw record"), columns, _("Draw record"), notes),
+        filterable=False,
+        landscape=False,
+        marking=_("Confidential"),
+        heights=dict.fromkeys(range(len(lines), len(topics)), 15),
+    )
+
+
+def _method(told: Sequence[Case], evidence: Sequence[Line]) -> list[Line]:
+    drawing = _(
+        "Required visits come first. A plain random share is then drawn from everyone else, and "
+        "the rest within each class, at odds that rise with the finding chance and are never "
+        "zero. Teams are drawn at random. The Draw record gives the settings."
+    )
+    expected = _(
+        "The sum of the visits' finding chances. It is a forecast: the random share's results "
+        "are the test of it."
+    )
+    measures = dict(
+        item for case in {c.checks: c for c in told}.values() for item in case.checklist
+    )
+    return [
+        *((_("Check: {what}").format(what=what), how) for what, how in sorted(measures.items())),
+        (_("The draw"), drawing),
+        (_("Expected findings"), expected),
+        *evidence,
+    ]

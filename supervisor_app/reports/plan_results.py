@@ -1,0 +1,83 @@
+"""The Results sheet, which goes to the field and back. It does not say why anyone was chosen."""
+
+from collections.abc import Sequence
+
+from engine.planning.fieldwork import Fieldwork, Outcome, Report
+from engine.planning.plan import Plan, Visit
+from engine.planning.results import agreed
+from engine.planning.returns import FINDING_COLUMNS
+from supervisor_app.language import _
+from supervisor_app.reports.sheets import DATE, LIST_LENGTH, PLAIN, TEXT, Column, Sheet
+from supervisor_app.wording.plans import finding_labels, form_word, outcome_label, period_title
+
+
+def id_column(visits: Sequence[Visit]) -> Column:
+    ids = [visit.id for visit in visits]
+    width = min(40, max(map(len, ids), default=0)) * 1.15 + 4
+    return Column(form_word("visits", "id"), ids, max(12, width), TEXT)
+
+
+def results_sheet(plan: Plan, visits: Sequence[Visit], fieldwork: Fieldwork, *notes: str) -> Sheet:
+    """The results that the project already holds are filled in."""
+    accounts = (fieldwork.accounts.get((plan.code, visit.id)) for visit in visits)
+    reports = [agreed(each) if each else None for each in accounts]
+    choices = _finding_choices(plan)
+    slots = FINDING_COLUMNS[: max(1, len(plan.incidents))]
+    found = [_named(report, choices, len(slots)) for report in reports]
+    outcomes = {outcome: outcome_label(outcome) for outcome in Outcome}
+    listing = tuple(choices.values())
+
+    def entry(key: str, values: Sequence[object], width: int, *choices: str) -> Column:
+        style = DATE if key == "day" else TEXT
+        header = form_word("visits", key)
+        return Column(header, values, width, style, wrap=True, choices=choices, entry=True)
+
+    columns = [
+        id_column(visits),
+        Column(_("Enterprise"), [visit.name for visit in visits], 30, TEXT, wrap=True),
+        Column(
+            form_word("visits", "inspectors"), ["; ".join(v.team) for v in visits], 18, TEXT, True
+        ),
+        Column(form_word("visits", "month"), [v.month for v in visits], 10, PLAIN, centred=True),
+        entry(
+            "outcome", [each and outcomes[each.outcome] for each in reports], 17, *outcomes.values()
+        ),
+        *(
+            entry(key, [each[at] for each in found], 22, *(listing if _fits(listing) else ()))
+            for at, key in enumerate(slots)
+        ),
+        entry("day", [each and each.day and each.day.isoformat() for each in reports], 14),
+        entry("note", [each and each.note for each in reports], 28),
+        Column(form_word("visits", "plan"), [plan.code] * len(visits), 19, TEXT),
+    ]
+    how = _(
+        "Fill in the shaded cells, and load the file on the Results page. Leave a row empty until "
+        "its visit is made. Copies from several inspectors can be loaded in any order."
+    )
+    title = _("Field results for {period}").format(period=period_title(plan.period))
+    lines = [how, *filter(None, notes)]
+    return Sheet(_("Results"), columns, title, lines, frozen_columns=2, marking=_("Confidential"))
+
+
+def _finding_choices(plan: Plan) -> dict[str, str]:
+    """Numbered, so that a label can be cut to fit the list and still be read back."""
+    labels = enumerate(finding_labels(plan).items(), 1)
+    whole = {name: f"{number}. {text}".replace(",", " ") for number, (name, text) in labels}
+    other = {"": form_word("findings", "other")}
+    for length in range(60, 2, -1):
+        cut = {name: text[:length].strip() for name, text in whole.items()} | other
+        if _fits(tuple(cut.values())):
+            return cut
+    return whole | other
+
+
+def _fits(choices: tuple[str, ...]) -> bool:
+    return len(",".join(choices)) <= LIST_LENGTH
+
+
+def _named(report: Report | None, choices: dict[str, str], slots: int) -> list[str]:
+    """The last column takes all that the others cannot."""
+    if not report or report.outcome is not Outcome.PROBLEM:
+        return [""] * slots
+    texts = [choices[name].replace(";", " ") for name in report.found or ("",)] + [""] * slots
+    return [*texts[: slots - 1], "; ".join(filter(None, texts[slots - 1 :]))]

@@ -1,0 +1,81 @@
+"""What may be published: the tasks, the results of visits made, and the two lists.
+
+These are built afresh from the few fields that are public, never by hiding parts of the plan.
+"""
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.planning.fieldwork import Fieldwork
+from engine.planning.lists import negative_list, positive_list
+from engine.planning.plan import Plan
+from engine.planning.results import results
+from engine.supervision.assessment import Assessment
+from engine.tables.panel import Panel
+from supervisor_app.language import _
+from supervisor_app.reports.plan_results import id_column
+from supervisor_app.reports.plan_summary import tasks_sheet
+from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.wording.measures import trouble_label
+from supervisor_app.wording.plans import findings, form_word, outcome_label, period_title
+
+
+def public_sheets(plan: Plan, fieldwork: Fieldwork) -> list[Sheet]:
+    """An enterprise is named only once it has been inspected, and its result is undisputed."""
+    sheets = [tasks_sheet(plan, fieldwork.settings, public=True)]
+    made = [
+        each
+        for each in results(fieldwork)
+        if each.plan.period == plan.period and each.report.outcome.inspected
+    ]
+    if made:
+        made.sort(key=lambda each: each.visit.id)
+        reports = [each.report for each in made]
+        columns = [
+            id_column([each.visit for each in made]),
+            Column(_("Enterprise"), [each.visit.name for each in made], 36, TEXT, wrap=True),
+            Column(_("Region"), [each.visit.region for each in made], 16, TEXT, wrap=True),
+            Column(form_word("visits", "day"), [str(r.day or "") for r in reports], 14, TEXT),
+            Column(_("Finding"), [outcome_label(report.outcome) for report in reports], 18, TEXT),
+            Column(
+                _("Details"), [findings(each.plan, each.report) for each in made], 36, TEXT, True
+            ),
+        ]
+        title = _("Inspections made in {period}").format(period=period_title(plan.period))
+        sheets.append(Sheet(_("Inspections made"), columns, title))
+    return sheets
+
+
+def list_sheets(assessment: Assessment, panel: Panel | None) -> list[Sheet]:
+    """By id, since the order of the ranking would give the forecast away."""
+    named = negative_list(assessment)
+    rows = np.flatnonzero(named.any(axis=1))
+    troubles = [trouble_label(each, assessment.rules) for each in assessment.indicators]
+    years, template = assessment.forecast.last_year, _("{what} in {year}")
+    records = [
+        _("; ").join(
+            template.format(what=troubles[at], year=years[row, at])
+            for at in np.flatnonzero(named[row])
+        )
+        for row in rows
+    ]
+    positive = _("Class A, with no incident on record and never a key polluter. Checked remotely.")
+    negative = _("Class C, with a recent recorded incident. Nobody is named on a forecast.")
+    recorded = Column(_("Recorded incidents"), records, 44, TEXT, wrap=True)
+    listed = np.flatnonzero(positive_list(assessment, panel))
+    return [
+        Sheet(_("Positive list"), _who(assessment, listed), _("Positive list"), [positive]),
+        Sheet(
+            _("Negative list"), [*_who(assessment, rows), recorded], _("Negative list"), [negative]
+        ),
+    ]
+
+
+def _who(assessment: Assessment, rows: Ints) -> list[Column]:
+    who = assessment.enterprises.iloc[rows]
+    return [
+        Column(_("ID"), who["id"].to_numpy(), 24, TEXT),
+        Column(_("Enterprise"), who["name"].to_numpy(), 40, TEXT, wrap=True),
+        Column(_("Industry"), who["industry"].to_numpy(), 24, TEXT, wrap=True),
+        Column(_("Region"), who["region"].to_numpy(), 16, TEXT, wrap=True),
+    ]

@@ -1,0 +1,1 @@
+"""The Plan page: capacity, quotas, inspectors, the draw, rule checks and export."""

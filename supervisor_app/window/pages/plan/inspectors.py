@@ -1,0 +1,147 @@
+"""The Inspectors tab: the list from a file or typed in, and each one's load in the plan."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QCompleter, QWidget
+
+from engine.planning.inspectors import inspector, read_inspectors, with_inspector
+from engine.planning.plan import Plan
+from engine.planning.settings import Inspector
+from engine.planning.summary import loads
+from engine.tables.sources import load_sources
+from supervisor_app.language import N_, _
+from supervisor_app.reports.sheets import PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.workbook import write_workbook
+from supervisor_app.window.dialogs import ask_files, export
+from supervisor_app.window.pages.plan.inputs import fill, text_box
+from supervisor_app.window.tasks import Task
+from supervisor_app.window.widgets.basics import button, column, label, row
+from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table_model import number_field, text_field
+from supervisor_app.window.workspace import Workspace
+from supervisor_app.wording.plans import form_word
+
+_KEYS = ("name", "region", "capacity", "recused")
+
+
+class InspectorsTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._loading = workspace, Task(self)
+        self._regions: tuple[str, ...] = ()
+        empty = _("No inspectors yet, so the plan has no teams. Load a list, or type them below.")
+        self.table = Table(_("Inspectors"), empty)
+        self.table.current_changed.connect(self._pick)
+        hints = (
+            "",
+            _("Region (empty: any)"),
+            _("Visits a year (empty: no limit)"),
+            _("Recused from: IDs, joined by ;"),
+        )
+        self.boxes = [
+            text_box(form_word("inspectors", key), hint)
+            for key, hint in zip(_KEYS, hints, strict=True)
+        ]
+        for box in self.boxes:
+            box.returnPressed.connect(self._enter)
+        self._add = button(_("Add"), self._add_typed)
+        self._update = button(_("Update"), self._update_chosen)
+        self._remove = button(_("Remove"), self._remove_chosen)
+        about = _(
+            "Teams are drawn at random, within each inspector's region, capacity and recusals."
+        )
+        top = row(
+            (label(about, "muted", wrap=True), 1),
+            button(_("Load a list…"), self._choose, symbol="folder"),
+            button(_("Save the list…"), self._save),
+        )
+        entry = row(*((box, 1) for box in self.boxes), self._add, self._update, self._remove)
+        fill(self, column(top, (self.table, 1), entry))
+
+    @property
+    def _people(self) -> tuple[Inspector, ...]:
+        return self._workspace.project.fieldwork.inspectors
+
+    def show_plan(self, plan: Plan | None) -> None:
+        people, planned = self._people, loads(plan) if plan else {}
+        name, region, capacity, recused = (form_word("inspectors", key) for key in _KEYS)
+        yearly = _("Visits a year. A quarter's plan uses a quarter of it.")
+        fields = [
+            text_field(name, [each.name for each in people], 200),
+            text_field(
+                region, ["; ".join(each.regions) or _("Any region") for each in people], 200
+            ),
+            number_field(capacity, [each.capacity for each in people], explain=yearly),
+            number_field(_("Visits in this plan"), [planned.get(each.name) for each in people]),
+            text_field(recused, ["; ".join(each.recused) for each in people], 240),
+        ]
+        self.table.show_rows(fields, np.arange(len(people)))
+        for each in (self._update, self._remove):
+            each.setEnabled(self.table.current is not None)
+
+    def offer(self, regions: tuple[str, ...]) -> None:
+        if regions != self._regions:
+            self._regions = regions
+            self.boxes[1].setCompleter(QCompleter(list(regions), self.boxes[1]))
+
+    def load(self, path: Path) -> None:
+        self._loading.start(
+            lambda _progress: read_inspectors(load_sources([path])[0]),
+            lambda people: self._become(N_("Loaded inspectors"), path.name, people),
+            _("Reading the files"),
+        )
+
+    def _choose(self) -> None:
+        for path in ask_files(self, _("Load a list of inspectors"))[:1]:
+            self.load(path)
+
+    def _save(self) -> None:
+        """With no inspectors yet, this is the form to fill in."""
+        rows = [_cells(each) for each in self._people]
+        columns = [
+            Column(form_word("inspectors", key), [cells[at] for cells in rows], 26, style)
+            for at, (key, style) in enumerate(zip(_KEYS, (TEXT, TEXT, PLAIN, TEXT), strict=True))
+        ]
+        sheets = [Sheet(_("Inspectors"), columns)]
+        export(self, _("Inspectors") + ".xlsx", lambda path, progress: write_workbook(sheets, path))
+
+    def _pick(self, at: int) -> None:
+        for box, cell in zip(self.boxes, _cells(self._people[at]), strict=True):
+            box.setText("" if cell is None else str(cell))
+        self._update.setEnabled(True)
+        self._remove.setEnabled(True)
+
+    def _enter(self) -> None:
+        at = self.table.current
+        same = at is not None and self._people[at].name == self.boxes[0].text().strip()
+        self._update_chosen() if same else self._add_typed()
+
+    def _add_typed(self) -> None:
+        typed = inspector(*(box.text() for box in self.boxes))
+        self._become(N_("Added an inspector"), typed.name, with_inspector(self._people, typed))
+        # Colleagues tend to share a region and a capacity.
+        self.boxes[0].clear()
+        self.boxes[3].clear()
+        self.boxes[0].setFocus()
+
+    def _update_chosen(self) -> None:
+        typed = inspector(*(box.text() for box in self.boxes))
+        others = (each for at, each in enumerate(self._people) if at != self.table.current)
+        self._become(N_("Changed an inspector"), typed.name, with_inspector(others, typed))
+
+    def _remove_chosen(self) -> None:
+        gone = [self._people[at] for at in self.table.selected_rows()]
+        kept = tuple(each for each in self._people if each not in gone)
+        self._become(N_("Removed inspectors"), ", ".join(each.name for each in gone), kept)
+
+    def _become(self, action: str, subject: str, people: tuple[Inspector, ...]) -> None:
+        """The rows move, so none stays chosen."""
+        self.table.selectionModel().clear()
+        fieldwork = replace(self._workspace.project.fieldwork, inspectors=people)
+        self._workspace.edit(action, subject, fieldwork=fieldwork)
+
+
+def _cells(each: Inspector) -> tuple[str, str, int | None, str]:
+    return each.name, "; ".join(each.regions), each.capacity, "; ".join(each.recused)

@@ -1,0 +1,1 @@
+"""The Results page: field results in, progress against the plan, what the visits found."""

@@ -1,0 +1,171 @@
+"""The Visits tab: each visit with its result, and the form that records one."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from engine.planning.fieldwork import Outcome, Report
+from engine.planning.plan import Plan, Visit
+from engine.planning.results import agreed, with_ruling
+from engine.planning.returns import read_day, report_of
+from supervisor_app.language import N_, _
+from supervisor_app.window.pages.plan.inputs import fill, switch, text_box
+from supervisor_app.window.pages.plan.schedule import visit_fields, visit_finder
+from supervisor_app.window.theme import colours
+from supervisor_app.window.widgets.basics import (
+    STRETCH,
+    Choice,
+    button,
+    card,
+    clear,
+    column,
+    label,
+    row,
+    scrolling,
+)
+from supervisor_app.window.widgets.cells import chip
+from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table_model import Field
+from supervisor_app.window.workspace import Workspace
+from supervisor_app.wording.pinyin import Finder
+from supervisor_app.wording.plans import finding_labels, findings, form_word, outcome_label
+
+_WAITING, _DISPUTED = "waiting", "disputed"
+
+
+class VisitsTab(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._plan: Plan | None = None
+        self._finder = Finder([])
+        self._reports: list[Report | None] = []
+        self._states: list[str] = []
+        self._titles = {
+            _WAITING: _("No result yet"),
+            **{str(each): outcome_label(each) for each in Outcome},
+            _DISPUTED: _("In conflict"),
+        }
+        self._search = text_box(_("Search the visits"))
+        self._search.textChanged.connect(self._filter)
+        states = [(_("Any outcome"), ""), *((text, key) for key, text in self._titles.items())]
+        self._state = Choice(_("Show"), states, lambda _state: self._filter())
+        self.table = Table(_("Results"), _("No visit matches the filters."))
+        self.table.current_changed.connect(self._pick)
+
+        self._who = label(role="heading", wrap=True)
+        outcomes = [(_("No result yet"), None), *((outcome_label(each), each) for each in Outcome)]
+        self.outcome = Choice[Outcome | None](form_word("visits", "outcome"), outcomes, self._allow)
+        self.found: dict[str, QCheckBox] = {}
+        self._found = column(gap=4)
+        self.day = text_box(form_word("visits", "day"), _("Date of visit (YYYY-MM-DD)"))
+        self.note = text_box(form_word("visits", "note"))
+        self._save = button(_("Save the result"), self._record)
+        entries = scrolling(column(self.outcome, self._found, self.day, self.note, STRETCH))
+        self._form = card(self._who, (entries, 1), self._save)
+        self._form.setFixedWidth(280)
+        listing = column(row((self._search, 1), self._state), (self.table, 1))
+        fill(self, row((listing, 1), self._form))
+
+    def show_plan(self, plan: Plan) -> None:
+        if plan is not self._plan:
+            self.table.selectionModel().clear()
+            self._plan, self._finder = plan, visit_finder(plan.visits)
+            clear(self._found)
+            labels = finding_labels(plan) | {"other": form_word("findings", "other")}
+            self.found = {name: switch(text) for name, text in labels.items()}
+            for box in self.found.values():
+                self._found.addWidget(box)
+        accounts = self._workspace.project.fieldwork.accounts
+        given = [accounts.get((plan.code, visit.id)) for visit in plan.visits]
+        self._reports = [agreed(each) if each else None for each in given]
+        self._states = [
+            report.outcome if report else _DISPUTED if each else _WAITING
+            for each, report in zip(given, self._reports, strict=True)
+        ]
+        self._filter()
+
+    def shown(self) -> tuple[list[Visit], str]:
+        """The visits on screen, and their filter in words if there is one."""
+        visits = self._plan.visits if self._plan else ()
+        chosen = [self._state.currentText()] if self._state.value else []
+        chosen += [f"“{text}”"] if (text := self._search.text().strip()) else []
+        count = _("{shown:,} of {total:,} visits").format(
+            shown=len(self.table.rows), total=len(visits)
+        )
+        return [visits[at] for at in self.table.rows], _("; ").join(
+            [count, *chosen] if chosen else []
+        )
+
+    def _filter(self) -> None:
+        if self._plan:
+            shown = self._finder.matches(self._search.text())
+            if self._state.value:
+                shown &= np.array(self._states, dtype=object) == self._state.value
+            self.table.show_rows(self._fields(self._plan, self._reports), np.flatnonzero(shown))
+            self._pick()
+
+    def _fields(self, plan: Plan, reports: Sequence[Report | None]) -> list[Field]:
+        who, states, titles, palette = (
+            visit_fields(plan.visits),
+            self._states,
+            self._titles,
+            colours(),
+        )
+        tones = {
+            Outcome.PROBLEM.value: (palette.bad, palette.bad_tint),
+            Outcome.NO_PROBLEM.value: (palette.good, palette.good_tint),
+            _WAITING: (palette.muted, palette.page),
+        }
+
+        def state(at: int) -> str:
+            return titles[states[at]]
+
+        def told(say: Callable[[Report], str]) -> Callable[[int], str]:
+            return lambda at: say(report) if (report := reports[at]) else ""
+
+        tint = chip(
+            state, lambda at: tones.get(states[at], (palette.caution, palette.caution_tint))
+        )
+        return [
+            *(who["id"], who["name"], who["month"]),
+            Field(form_word("visits", "outcome"), state, 130, paint=tint),
+            Field(form_word("visits", "found"), told(lambda report: findings(plan, report)), 180),
+            Field(form_word("visits", "day"), told(lambda report: str(report.day or "")), 100),
+            *([who["team"]] if plan.record.terms.inspectors else []),
+            Field(form_word("visits", "note"), told(lambda report: report.note), 160),
+        ]
+
+    def _pick(self) -> None:
+        at = self.table.current
+        visit = self._plan.visits[at] if self._plan and at is not None else None
+        report = None if at is None else self._reports[at]
+        self._who.setText(visit.name or visit.id if visit else _("Choose a visit to record"))
+        for widget in (self.outcome, self._save):
+            widget.setEnabled(visit is not None)
+        self.outcome.show_value(report.outcome if report else None)
+        named = (report.found or ("other",)) if report and report.outcome is Outcome.PROBLEM else ()
+        for name, box in self.found.items():
+            box.setChecked(name in named)
+        self.day.setText(str(report.day or "") if report else "")
+        self.note.setText(report.note if report else "")
+        self._allow(self.outcome.value)
+
+    def _allow(self, outcome: Outcome | None) -> None:
+        for box in self.found.values():
+            box.setEnabled(outcome is Outcome.PROBLEM)
+        for entry in (self.day, self.note):
+            entry.setEnabled(outcome is not None)
+
+    def _record(self) -> None:
+        plan, at, outcome = self._plan, self.table.current, self.outcome.value
+        assert plan and at is not None
+        id_, report = plan.visits[at].id, None
+        if outcome:
+            found = {name for name, box in self.found.items() if box.isChecked()}
+            day = read_day(self.day.text(), plan.period)
+            report = report_of(plan, id_, outcome, found, day, self.note.text(), "")
+        fieldwork = with_ruling(self._workspace.project.fieldwork, (plan.code, id_), report)
+        subject = f"{plan.code}, {id_}: {self.outcome.currentText()}"
+        self._workspace.edit(N_("Recorded a result"), subject, fieldwork=fieldwork)
