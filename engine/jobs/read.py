@@ -48,11 +48,8 @@ def read(
     tables = [each for each in outcomes if isinstance(each, Table)]
     reports = tuple(each.report if isinstance(each, Table) else each for each in outcomes)
     refused = refusals(reports)
-    if refused and not lenient:
-        raise Refusal(*refused)
-    refused += misnamed(reports, options, by_name)
-    if refused and not lenient:
-        raise Refusal(*refused)
+    if not lenient and (wrong := refused or misnamed(reports, options, by_name)):
+        raise Refusal(*wrong)
     findings.keep(refused)
     results = results_table(extra_rows) if extra_rows is not None and len(extra_rows) else None
     try:
@@ -84,7 +81,10 @@ def _outcomes(
         step = part(progress, done / total, (done := done + len(source.data) + 1) / total)
         reader = Reader(options, indicators, findings, lambda step=step: step(0.9))  # type: ignore[misc]
         for file in unpack(source, part(step, 0, 0.9)):
-            yield from file_outcomes(file, reader)
+            for outcome in file_outcomes(file, reader):
+                if isinstance(outcome, Table):
+                    outcome.report = replace(outcome.report, source=source.key)
+                yield outcome if isinstance(outcome, Table) else replace(outcome, source=source.key)
 
 
 def _require_enterprises(tables: Sequence[Table], refused: Sequence[Problem]) -> None:

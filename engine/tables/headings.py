@@ -13,7 +13,7 @@ from engine.tables.vocabulary import Content, content_of, folded, recognise, squ
 # Wind and iFinD put their parameters after the name: 资产总计 [报告期] 2019年报 [单位] 万元.
 _TAG = re.compile(r"\[(单位|單位|[^\[\]\d]{0,4}(?:期|年度|年份|类型|類型|币种|级别))\]([^\[\n]*)")
 _BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]*)[)\]】〕]")
-_SUFFIX = re.compile(r"(.+?)(?:[/_,:\s]+(?:in )?|(?=[万萬亿億千]元$))([^/_,:]+)")
+_BEFORE_UNIT = re.compile(r"[/_,:\s]+|(?=[十百千]?[万萬亿億千]元$)")
 _HARMLESS = re.compile("或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|")
 _TURNED_ROUND = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[=:为](否|no)")
 _SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
@@ -113,46 +113,45 @@ def _written(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _cell(cell: str) -> _Cell:
-    text = unicodedata.normalize("NFKC", cell[:300]).lstrip("#\ufeff ")
     if cell == "#":
         return _Cell(cell, recognise("row_number"))
+    text = unicodedata.normalize("NFKC", cell[:300]).lstrip("#\ufeff ")
     if not re.search(r"[%‰\d(\[]", text) and (known := recognise(text)):
-        return _Cell(_written(text), known)
-    asides = [value.strip() for _tag, value in _TAG.findall(text)]
-    text, period = split_period(_TAG.sub("", text))
-    stem = _written(re.sub(r"[(\[]\s*[)\]]", "", text)).strip(" _-.,:/")
-    asides += _BRACKETS.findall(stem)
-    bare = _BRACKETS.sub("", stem).strip()
-    suffix = _SUFFIX.fullmatch(bare)
-    if suffix and not recognise(bare) and is_unit(suffix[2]):
-        bare, asides = suffix[1], [*asides, suffix[2]]
-    if suffix and not recognise(bare) and (first := bare.split(" ", 1)) and is_unit(first[-1]):
-        bare, asides = first[0], [*asides, first[-1]]
-    found_unit, scope, changed = unit(stem.strip("[]")), None, False
-    for aside in (
-        piece
-        for aside in asides
-        for piece in ([aside] if is_unit(aside) else re.split("[,;]", aside))
-    ):
+        return _Cell(_written(cell), known, unit=unit(text))
+    tags = [value.strip() for _tag, value in _TAG.findall(text)]
+    rest, period = split_period(_TAG.sub("", text))
+    stem = _written(re.sub(r"[(\[]\s*[)\]]", "", rest)).strip(" _-.,:/")
+    bare, asides = _apart(stem)
+    found, scope, qualified = unit(stem.strip("[]")), None, False
+    for aside in (*tags, *asides):
         if is_unit(aside):
-            found_unit = unit(aside)
+            found = unit(aside)
         elif len(aside) > 1 and scope_of(aside) is not None:
             scope = scope_of(aside)
         elif named := split_period(aside)[1]:
             period = named
         else:
-            changed |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
-    known = (
-        ("%" not in stem and "‰" not in stem and recognise(stem))
-        or recognise(bare)
-        or _bilingual(bare, asides)
-    )
-    if known and content_of(known[0]) == Content.MONEY:
-        # 净利润(同比) and 净利润(%) are not the profit.
-        known = None if changed or (found_unit and found_unit.size < 1) or "%" in stem else known
-    if _TURNED_ROUND.search(squeezed(stem)):
+            qualified |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
+    is_share = "%" in stem or (found is not None and found.size < 1)
+    known = recognise(stem) or recognise(bare) or _bilingual(bare, asides)
+    # 净利润(同比) and 净利润(%) are not the profit.
+    is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
+    if is_other or _TURNED_ROUND.search(squeezed(stem)):
         known = None
-    return _Cell(stem, known, period, found_unit, scope)
+    return _Cell(stem, known, period, found, scope)
+
+
+def _apart(stem: str) -> tuple[str, list[str]]:
+    """A name, and the remarks that stand in brackets or follow it as a unit."""
+    bare = _BRACKETS.sub("", stem).strip()
+    asides = [
+        piece
+        for aside in _BRACKETS.findall(stem)
+        for piece in ([aside] if is_unit(aside) else re.split("[,;]", aside))
+    ]
+    cuts = () if recognise(bare) else _BEFORE_UNIT.finditer(bare, 1)
+    cut = next((cut for cut in cuts if is_unit(bare[cut.end() :])), None)
+    return (bare[: cut.start()], [*asides, bare[cut.end() :]]) if cut else (bare, asides)
 
 
 def _bilingual(bare: str, asides: list[str]) -> tuple[str, int] | None:

@@ -144,8 +144,10 @@ def _groups(row: list[str], below: list[str]) -> bool:
     names = [cell for cell in below if cell]
     return (
         len(set(names)) < len(names)
-        or (any(cell and not under for cell, under in zip(row, below, strict=True))
-        and len(cells) > 1)
+        or (
+            any(cell and not under for cell, under in zip(row, below, strict=True))
+            and len(cells) > 1
+        )
         or any(map(_is_period, names))
         or len(set(filter(_is_period, cells))) > 1
         or (

@@ -28,7 +28,7 @@ _NEAR_OFFERED = 3
 def match(
     tables: Sequence[Table], same_as: Mapping[str, str], findings: Findings, tick: Tick
 ) -> tuple[Texts, tuple[NearMatch, ...]]:
-    """Set each table's `who`. Returns the sorted ids, of which the first is "", and near matches."""
+    """Set each table's `who`. Returns the sorted ids, the first being "", and near matches."""
     _spell_alike(tables, tick)
     _link(tables, tick)
     near = _match_names(tables, same_as, findings, tick)

@@ -34,7 +34,7 @@ class Given:
 
 @dataclass(frozen=True, eq=False)
 class _Rivals:
-    """The known values of the Panel's rows that have several. `origins` count through all Givens."""
+    """The values of the Panel's rows that have several. `origins` count through all Givens."""
 
     at: Ints
     values: Floats

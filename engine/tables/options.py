@@ -1,8 +1,9 @@
 """What the user has said about how to read their files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
 OWN_NAME = "(own name)"
 LEFT_OUT = "(left out)"
@@ -47,3 +48,16 @@ class ReadOptions:
     same_as: Mapping[str, str] = field(default_factory=dict)
     last_year: LastYear = LastYear.JUDGED
     decimal_mark: str = ""
+
+    def without_file(self, name: str) -> Self:
+        """Less what was said of this file's tables."""
+
+        def stays(key: str) -> bool:
+            return key != name and not key.startswith((f"{name}[", f"{name}/"))
+
+        return replace(
+            self,
+            years={key: year for key, year in self.years.items() if stays(key)},
+            left_out=tuple(filter(stays, self.left_out)),
+            absent_means_none=tuple(filter(stays, self.absent_means_none)),
+        )

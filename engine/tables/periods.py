@@ -16,7 +16,20 @@ FIRST_YEAR, LAST_YEAR = 1950, 2099
 _REPUBLIC = 1911
 _EXCEL_EPOCH = date(1899, 12, 30)
 _MONTH_ENDS = (0, 131, 228, 331, 430, 531, 630, 731, 831, 930, 1031, 1130, 1231)
-_MONTHS = ["jan", "feb", "m(?:ar|är|rz)", "apr", "ma[yi]", "jun", "jul", "aug", "sep", "o[ck]t", "nov", "de[cz]"]
+_MONTHS = [
+    "jan",
+    "feb",
+    "m(?:ar|är|rz)",
+    "apr",
+    "ma[yi]",
+    "jun",
+    "jul",
+    "aug",
+    "sep",
+    "o[ck]t",
+    "nov",
+    "de[cz]",
+]
 _NAMED_MONTH = re.compile(r"(?<![a-z])(?:" + "|".join(f"({m})" for m in _MONTHS) + r")[a-z]*")
 _NUMERALS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _CHINESE_YEAR = re.compile("[一二][〇○零九][〇○零一二三四五六七八九]{2}(?=年|$)")
@@ -83,7 +96,7 @@ def period(cell: Cell, day_first: bool = True) -> int:
 
 
 def puts_day_first(texts: list[str]) -> bool:
-    """Whether 03/04/2019 is in April, judged from the column's other dates. The year is the same."""
+    """Whether 03/04/2019 is in April, judged from the column's other dates."""
     return not any(re.match(r"(0?\d|1[0-2])\D(1[3-9]|[23]\d)\D\d", text) for text in texts)
 
 

@@ -55,6 +55,7 @@ class TableReport:
     matched: how many of its enterprises are in another file too.
     only_positive: it lists only those who had something, so absence may mean "none".
     problem: why it is not used.
+    source: the `Source.key` of the file or zip that holds it.
     """
 
     place: Place
@@ -73,6 +74,7 @@ class TableReport:
     only_positive: bool = False
     absent_means_none: bool = False
     problem: Problem | None = None
+    source: str = ""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,11 @@ class Source:
     name: str
     data: bytes = field(repr=False)
 
+    @property
+    def key(self) -> str:
+        """Tells apart two versions of a file that were added under one name."""
+        return f"{self.name}:{len(self.data)}"
+
 
 def load_sources(paths: Iterable[Path]) -> tuple[Source, ...]:
     """A folder stands for the tables in it and below it. A file given twice is loaded once."""
