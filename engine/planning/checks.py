@@ -133,10 +133,10 @@ class _Audit:
         def local(region: str) -> frozenset[str]:
             return frozenset(name for name, each in people.items() if serves(each, region))
 
-        visits = self.visits
-        small = sum(len(people.keys() & set(visit.team)) < size for visit in visits)
+        visits, names = self.visits, set(people)
+        small = sum(len(names.intersection(visit.team)) < size for visit in visits)
         yield _none_of(Rule.TEAM, small, size=size, inspectors=len(people))
-        recused = sum(not barred.get(visit.id, set()).isdisjoint(visit.team) for visit in visits)
+        recused = sum(not barred[v.id].isdisjoint(v.team) for v in visits if v.id in barred)
         yield _none_of(Rule.RECUSAL, recused, recusals=sum(len(i.recused) for i in people.values()))
         yield _none_of(Rule.REGION, sum(not local(v.region).issuperset(v.team) for v in visits))
 
@@ -151,9 +151,10 @@ class _Audit:
         }
 
         def could_be_lighter(visit: Visit) -> bool:
-            excluded = barred.get(visit.id, set()).union(visit.team)
-            other = next((name for name in stand_ins[visit.region] if name not in excluded), None)
-            return other is not None and any(loads[n] >= loads[other] + 2 for n in visit.team)
+            for name in stand_ins[visit.region]:
+                if name not in visit.team and name not in barred.get(visit.id, ()):
+                    return max(map(loads.__getitem__, visit.team), default=0) >= loads[name] + 2
+            return False
 
         least, most = min(loads[name] for name in people), max(loads[name] for name in people)
         yield _none_of(Rule.EVEN_LOADS, sum(map(could_be_lighter, visits)), least=least, most=most)

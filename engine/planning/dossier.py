@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.explanation.drivers import Driver
+from engine.arrays import Bools, Floats, Ints
+from engine.explanation.drivers import Driver, Explanation
 from engine.planning.packing import pack, unpack
 from engine.planning.plan import Plan
 from engine.supervision.assessment import Assessment
@@ -13,20 +13,35 @@ from engine.supervision.assessment import Assessment
 
 @dataclass(frozen=True, eq=False)
 class _Dossier:
-    """`checks` and `ranks` compare with the whole register, so a part cannot work them out."""
+    """`checks` and `ranks` compare with the whole register, so a part cannot work them out.
+
+    pulls: the score's SHAP values, kept in place of every indicator's, which are far larger.
+    """
 
     assessment: Assessment
     checks: Bools
     ranks: Ints
+    pulls: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Weighed(Explanation):
+    """Explains the score under the weights of the draw, and under no others."""
+
+    weighed: Floats
+
+    def pulls(self, weights: Floats, rows: Ints) -> Floats:
+        return self.weighed[rows].astype(float)
 
 
 def pack_dossier(assessment: Assessment, rows: Ints) -> bytes:
     rows = np.sort(rows)
     forecast, explanation = assessment.forecast, assessment.forecast.explanation
+    pulls = explanation.pulls(assessment.weights, rows).astype(np.float32)
     explanation = replace(
         explanation,
         drivers=tuple(_driver_of(driver, rows) for driver in explanation.drivers),
-        contributions=explanation.contributions[:, rows].astype(np.float32),
+        contributions=explanation.contributions[:, :0],
     )
     forecast = replace(
         _rows_of(forecast, rows),
@@ -34,7 +49,7 @@ def pack_dossier(assessment: Assessment, rows: Ints) -> bytes:
         explanation=explanation,
     )
     part = replace(_rows_of(assessment, rows), forecast=forecast)
-    return pack(_Dossier(part, assessment.checks[rows], assessment.ranks[rows]))
+    return pack(_Dossier(part, assessment.checks[rows], assessment.ranks[rows], pulls))
 
 
 def dossiers(plan: Plan) -> list[Assessment]:
@@ -42,8 +57,11 @@ def dossiers(plan: Plan) -> list[Assessment]:
     assessments = []
     for data in plan.dossiers:
         dossier = unpack(data, _Dossier)
-        vars(dossier.assessment).update(checks=dossier.checks, ranks=dossier.ranks)
-        assessments.append(dossier.assessment)
+        forecast = dossier.assessment.forecast
+        explanation = _Weighed(**vars(forecast.explanation), weighed=dossier.pulls)
+        part = replace(dossier.assessment, forecast=replace(forecast, explanation=explanation))
+        vars(part).update(checks=dossier.checks, ranks=dossier.ranks)
+        assessments.append(part)
     return assessments
 
 

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Ints, Texts
+from engine.forecasting.methods import Method
+from engine.forecasting.problems import ForecastNote
 from engine.indicators import Kind
 from engine.planning.checks import check_rules
 from engine.planning.dossier import pack_dossier
@@ -34,6 +36,7 @@ type Flags = Mapping[str, tuple[str, ...]]
 """Codes of further risks, by enterprise id."""
 
 SIZES = ("small", "medium", "large")
+_NOTHING_LEARNT = (ForecastNote.ONE_YEAR, ForecastNote.ONLY_UNFINISHED)
 _SIZE_COLUMNS = ("total_assets", "revenue")
 
 
@@ -82,7 +85,8 @@ def run_draw(
 
     def admit(row: int) -> bool:
         nonlocal seated
-        progress(0.6 * seated / terms.visits)
+        if not seated % 16:
+            progress(0.6 * seated / terms.visits)
         admitted = not names or seating.admit(row)
         seated += admitted
         return admitted
@@ -179,6 +183,10 @@ def warnings(
         yield Problem.of(PlanningProblem.BEFORE_FORECAST, period=str(period), year=year)
     if pool.chances.min() < 0:
         yield Problem.of(PlanningProblem.NO_CHANCES)
+    elif assessment.forecast.method is not Method.COMBINED or any(
+        note.kind in _NOTHING_LEARNT for note in assessment.forecast.notes
+    ):
+        yield Problem.of(PlanningProblem.UNTESTED_CHANCES)
     named = {region for each in terms.inspectors for region in each.regions}
     named |= {quota.region for quota in terms.settings.quotas if quota.region}
     known = set(map(loosely, pool.regions))

@@ -18,6 +18,7 @@ _BETWEEN = re.compile(r"[;；、\n]")
 _BETWEEN_IDS = re.compile(r"[;；、\n,，]")
 # Excel keeps 15 digits of a number, and shows a longer one as 9.11E+17.
 _ROUNDED = re.compile(r"\d(\.\d+)?e\+\d+", re.IGNORECASE)
+_NO_LIMIT = ("", "none", "any", "all", "无", "無", "不限", "全部")
 _TOTALS = ("合计", "总计", "total")
 
 
@@ -43,7 +44,7 @@ def read_inspectors(source: Source) -> tuple[Inspector, ...]:
 
 
 def inspector(name: Cell, regions: Cell = "", capacity: Cell = "", recused: Cell = "") -> Inspector:
-    text, visits = plain_text(name), number(capacity)
+    text, visits = plain_text(name), number("" if spelt(capacity) == "不限" else capacity)
     if not text:
         raise Refusal.of(PlanningProblem.NO_NAME, column="name")
     if ";" in text:
@@ -75,7 +76,8 @@ def with_inspector(others: Iterable[Inspector], new: Inspector) -> tuple[Inspect
 
 
 def _parts(cell: Cell, between: re.Pattern[str]) -> tuple[str, ...]:
-    return tuple(sorted({plain_text(part.strip()) for part in between.split(spelt(cell))} - {""}))
+    parts = {plain_text(part.strip()) for part in between.split(spelt(cell))}
+    return tuple(sorted(part for part in parts if part.casefold() not in _NO_LIMIT))
 
 
 def _too_many(place: Place) -> Refusal:

@@ -23,6 +23,7 @@ class PlanningProblem(StrEnum):
     BEYOND_FORECAST = "planning.beyond_forecast"
     BEFORE_FORECAST = "planning.before_forecast"
     NO_CHANCES = "planning.no_chances"
+    UNTESTED_CHANCES = "planning.untested_chances"
     PASSED_OVER = "planning.passed_over"
     RANDOM_GREW = "planning.random_grew"
     UNKNOWN_REGIONS = "planning.unknown_regions"

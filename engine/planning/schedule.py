@@ -1,6 +1,7 @@
 """When each visit is made and by whom: rounds of nearby visits, their months and their teams."""
 
 import math
+from bisect import insort
 from collections.abc import Mapping
 from itertools import batched, groupby
 
@@ -24,25 +25,26 @@ def slots(pool: Pool, terms: Terms, seed: str, bases: Mapping[int, Basis]) -> di
     its district. Visits that are waited for come first, and none is later than its interval allows.
     """
     period, settings = terms.period, terms.settings
-    months = period.months
+    months, start, end = period.months, period.start, period.end
     due = due_months(pool, settings.intervals) if settings.intervals else None
-    deadlines = dict.fromkeys(bases, period.end)
+    deadlines = dict.fromkeys(bases, end)
     for row, basis in bases.items():
-        if due is not None and period.start <= due[row] < period.end:
+        if due is not None and start <= due[row] < end:
             deadlines[row] = int(due[row])
-        elif basis in (Basis.FOLLOW_UP, Basis.COMPLAINT) or (
-            due is not None and due[row] < period.start
-        ):
-            deadlines[row] = period.start - 1
+        elif basis in (Basis.FOLLOW_UP, Basis.COMPLAINT) or (due is not None and due[row] < start):
+            deadlines[row] = start - 1
 
-    def place(row: int) -> tuple[int, int]:
-        return deadlines[row], int(pool.region_of[row])
+    rows = sorted(bases)
+    regions = pool.region_of[rows].tolist()
+    place = {row: (deadlines[row], region) for row, region in zip(rows, regions, strict=True)}
 
     luck = stream(seed, "months")
     size = min(settings.together, math.ceil(len(bases) / len(months)))
     rounds = []
-    for (deadline, _region), rows in groupby(sorted(sorted(bases), key=place), key=place):
-        batches = sorted(batched(rows, size), key=lambda _batch: next(luck))
+    for (deadline, _region), near in groupby(
+        sorted(rows, key=place.__getitem__), place.__getitem__
+    ):
+        batches = sorted(batched(near, size), key=lambda _batch: next(luck))
         offset = next(luck)
         rounds += [(deadline, (at + offset) / len(batches), b) for at, b in enumerate(batches)]
 
@@ -50,8 +52,8 @@ def slots(pool: Pool, terms: Terms, seed: str, bases: Mapping[int, Basis]) -> di
     for number, (deadline, _when, batch) in enumerate(sorted(rounds)):
         for row in batch:
             month = len(placed) * len(months) // len(bases)
-            if deadline >= period.start:
-                month = min(month, deadline - period.start)
+            if deadline >= start:
+                month = min(month, deadline - start)
             placed[row] = months[month], number
     return placed
 
@@ -60,23 +62,30 @@ def teams(
     group: Group, size: int, seed: str, placed: Mapping[int, Slot]
 ) -> dict[int, tuple[int, ...]]:
     """Deal a group's seats out at random, evenly through time, keeping a round with one team."""
-    people = np.flatnonzero(group.seats)
-    seats = group.seats[people].astype(int)
-    left, visits = seats.copy(), len(group.rows)
-    luck = uniforms(seed, f"teams {min(group.rows)}", len(people) + visits * size)
-    turn, spent = luck[: len(people)] / seats, len(people)
+    people = np.flatnonzero(group.seats).tolist()
+    seats, visits = group.seats[people].tolist(), len(group.rows)
+    left = list(seats)
+    luck = iter(uniforms(seed, f"teams {min(group.rows)}", len(people) + visits * size).tolist())
+    # Whoever is least far through their seats goes next.
+    queue = sorted((next(luck) / count, at) for at, count in enumerate(seats))
     dealt: dict[int, tuple[int, ...]] = {}
-    in_order = sorted(group.rows, key=lambda row: (placed[row], row))
+    in_order = sorted(sorted(group.rows), key=placed.__getitem__)
     for _slot, members in groupby(in_order, key=placed.__getitem__):
         rows = list(members)
         while rows:
-            # Whoever has a seat for every visit that remains cannot sit one out.
-            order = np.argsort(np.where(left == visits, -1, turn), kind="stable")
-            team, others = order[:size], order[size:]
-            run = int(min(len(rows), left[team].min(), visits - left[others].max(initial=0)))
-            dealt |= dict.fromkeys(rows[:run], tuple(sorted(people[team].tolist())))
-            left[team] -= run
-            made = seats[team] - left[team] + run * luck[spent : spent + size]
-            turn[team] = np.where(left[team] > 0, made / seats[team], np.inf)
-            rows, visits, spent = rows[run:], visits - run, spent + size
+            run = len(rows)
+            if max(left) > visits - run:
+                # Whoever has a seat for every visit that remains cannot sit one out.
+                queue.sort(key=lambda turn: left[turn[1]] < visits)
+                run = min(run, visits - max((left[at] for _turn, at in queue[size:]), default=0))
+                queue[size:] = sorted(queue[size:])
+            team = sorted(at for _turn, at in queue[:size])
+            del queue[:size]
+            run = min(run, *(left[at] for at in team))
+            dealt |= dict.fromkeys(rows[:run], tuple(people[at] for at in team))
+            for at in team:
+                left[at] -= run
+                if left[at]:
+                    insort(queue, ((seats[at] - left[at] + run * next(luck)) / seats[at], at))
+            rows, visits = rows[run:], visits - run
     return dealt

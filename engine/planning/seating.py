@@ -5,8 +5,10 @@ seats, at most n of them for one person. That is a flow problem, solved here by 
 as the visits arrive, so that the draw can pass over a site that nobody could visit.
 """
 
+import math
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +41,7 @@ class Seating:
         self._luck = stream(seed, "seats")
         # The least loaded is seated first; the fraction breaks ties at random.
         self._turn = np.array([next(self._luck) if room else np.inf for room in self.room])
+        self._views: tuple[Any, ...] = self.loads.data, self.room.data, self._turn.data
         self._sits_in: list[dict[Group, None]] = [{} for _each in inspectors]
         self._served = [set(map(loosely, each.regions)) for each in inspectors]
         self._recused: dict[int, list[int]] = defaultdict(list)
@@ -57,7 +60,7 @@ class Seating:
             return False
         group.rows.append(row)
         next_up = group.allowed[self._turn[group.allowed].argsort(kind="stable")[: self._size]]
-        seated = [each for each in next_up.tolist() if self._turn[each] < np.inf]
+        seated = [each for each in next_up.tolist() if self._views[2][each] < math.inf]
         for inspector in seated:
             self._seat(inspector, group, 1)
         while len(seated) < self._size:
@@ -89,7 +92,8 @@ class Seating:
     def _group(self, region: int, recused: tuple[int, ...]) -> Group:
         if (region, recused) not in self.groups:
             if recused:
-                allowed = np.setdiff1d(self._group(region, ()).allowed, recused)
+                local = self._group(region, ()).allowed.tolist()
+                allowed = np.array([each for each in local if each not in recused], dtype=int)
             else:
                 name = loosely(self._pool.regions[region])
                 allowed = np.flatnonzero([not (name and s) or name in s for s in self._served])
@@ -97,11 +101,12 @@ class Seating:
         return self.groups[region, recused]
 
     def _seat(self, inspector: int, group: Group, change: int) -> None:
-        group.seats[inspector] += change
-        self.loads[inspector] += change
-        load = self.loads[inspector]
-        self._turn[inspector] = load + next(self._luck) if load < self.room[inspector] else np.inf
-        if group.seats[inspector]:
+        # A memoryview reaches one element several times faster than its array does.
+        seats, (loads, room, turn) = group.seats.data, self._views
+        seats[inspector] += change
+        load = loads[inspector] = loads[inspector] + change
+        turn[inspector] = load + next(self._luck) if load < room[inspector] else math.inf
+        if seats[inspector]:
             self._sits_in[inspector][group] = None
         else:
             del self._sits_in[inspector][group]

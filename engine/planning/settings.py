@@ -56,7 +56,7 @@ class PlanSettings:
     period: Period | None = None
     random_share: float = 0.10
     class_shares: tuple[float, float, float] = (0.85, 0.15, 0.0)
-    steepness: int = 3
+    steepness: int = 4
     top_of_list: bool = False
     quotas: tuple[Quota, ...] = ()
     cap: int = 2

@@ -1,5 +1,6 @@
 """Charts of a plan: what it should find, how far it has come and what it did find."""
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
@@ -30,12 +31,13 @@ def outlook_chart(outlook: Outlook, visits: int) -> Drawing:
                 axes.plot(visits, found, "o", color=ink)
                 text = f"{found:,.0f}" if found >= 10 else f"{found:.1f}"
                 axes.annotate(text, (visits, found), shift, textcoords="offset points", ha="center")
+        axes.margins(y=0.1)
         axes.set(xlabel=_("Visits"), ylabel=_("Expected findings"), xlim=(0, None), ylim=(0, None))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(6, integer=True))
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axes.grid(axis="y")
-        axes.legend(loc="upper left")
+        _legend_above(axes)
 
     return draw
 
@@ -50,7 +52,7 @@ def months_chart(headway: Headway) -> Drawing:
         axes.set_xticks(months)
         axes.set_xlabel(_("Month planned"))
         axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), ncols=2, borderpad=0)
+        _legend_above(axes)
 
     return draw
 
@@ -81,3 +83,7 @@ def rates_chart(headway: Headway) -> Drawing:
         axes.grid(axis="x")
 
     return draw
+
+
+def _legend_above(axes: Axes) -> None:
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0)

@@ -35,7 +35,7 @@ def main():
     later = whole.table[whole.table["year"] == 2015].set_index("id")["penalised"]
     penalised = later.reindex(assessment.enterprises["id"])
     print(f"Penalised in 2015: {penalised.mean():.1%} of the register, {later.mean():.1%} of all")
-    for steepness in (PlanSettings().steepness, 2, 4):
+    for steepness in (PlanSettings().steepness, 2, 3):
         fieldwork = Fieldwork(PlanSettings(visits=1000, steepness=steepness))
         plans = [set(plan(assessment, panel, fieldwork, str(seed)).by_id) for seed in range(SEEDS)]
         lifts = np.array([penalised[list(ids)].mean() for ids in plans]) / penalised.mean()

@@ -80,6 +80,10 @@ MESSAGES = {
         "No indicator is an incident, so there is no finding chance, and everyone in a class has "
         "the same odds."
     ),
+    P.UNTESTED_CHANCES: N_(
+        "This forecast takes recorded incidents to recur, so the expected findings are too high. "
+        "The combined method, with two years of data or more, estimates them soundly."
+    ),
     P.PASSED_OVER: _passed_over,
     P.RANDOM_GREW: N_(
         "Only the positive list was left to draw from, so the random share grew by {count:,}."

@@ -91,7 +91,7 @@ class PlanPage(Page):
             label("", "bad", wrap=True),
             label("", "caution", wrap=True),
         )
-        self._state = label(wrap=True)
+        self._state = label(role="info", wrap=True)
         self._keep = button(_("Keep this plan"), self._keep_plan)
         self._state_line = holder(row((self._state, 1), self._keep))
         for banner in (self._obstacles, self._warnings, self._state_line):

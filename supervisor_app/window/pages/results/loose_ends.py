@@ -35,7 +35,7 @@ def _fields(listed: Sequence[Result]) -> list[Field]:
     return [
         Field(_("ID"), lambda at: listed[at].visit.id, 105),
         Field(_("Enterprise"), lambda at: listed[at].visit.name, 200),
-        Field(form_word("visits", "outcome"), told, 220),
+        Field(form_word("visits", "outcome"), told, 290),
     ]
 
 

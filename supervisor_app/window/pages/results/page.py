@@ -36,7 +36,7 @@ class ResultsPage(Page):
         self.tools.addWidget(self._plan)
         self.tools.addWidget(button(_("Export the Results sheet"), self._export))
         self.tools.addWidget(button(_("Load results…"), self._choose, "primary", "folder"))
-        self._outcome = label(wrap=True)
+        self._outcome = label(role="info", wrap=True)
         self._outcome.hide()
         self.figures, self.headway, self.visits = Figures(), HeadwayTab(), VisitsTab(workspace)
         self.conflicts, self.loose_ends = ConflictsTab(workspace), LooseEndsTab(workspace)

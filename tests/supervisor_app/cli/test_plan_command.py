@@ -1,0 +1,95 @@
+"""The `plan` and `verify` commands."""
+
+import csv
+import re
+
+import pytest
+
+from engine.jobs.sample import sample_sources
+from supervisor_app.cli.main import main
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_bytes(sample_sources(enterprises=200)[0].data)
+    return path
+
+
+def plan(*arguments):
+    return main(["plan", *map(str, arguments)])
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_the_csv_keeps_its_contract(table, tmp_path):
+    staff, out = tmp_path / "staff.csv", tmp_path / "plan.csv"
+    staff.write_text("name,capacity\nAa,80\nBb,80\nCc,80\n")
+    options = "--visits", 30, "--period", "2026Q3", "--inspectors", staff, "--language", "zh"
+    assert plan(table, *options, "--out", out) == 0
+    rows = rows_of(out)
+    assert list(rows[0])[:7] == [
+        "id",
+        "name",
+        "class",
+        "selected_by",
+        "inspectors",
+        "month",
+        "checks",
+    ]
+    assert len({row["id"] for row in rows}) == 30
+    assert {row["selected_by"] for row in rows} == {"risk", "random"}
+    assert {row["month"] for row in rows} == {"7", "8", "9"}
+    assert {row["inspectors"] for row in rows} <= {"Aa; Bb", "Aa; Cc", "Bb; Cc"}
+
+
+def test_the_printed_seed_replays_the_draw_on_shuffled_rows(table, tmp_path, capsys):
+    first, again = tmp_path / "first.csv", tmp_path / "again.csv"
+    plan(table, "--visits", 20, "--out", first)
+    seed = re.search(r"seed (\d+)", capsys.readouterr().err)[1]
+    header, *lines = table.read_bytes().splitlines(keepends=True)
+    table.write_bytes(b"".join([header, *reversed(lines)]))
+    plan(table, "--visits", 20, "--seed", seed, "--out", again)
+    assert again.read_bytes() == first.read_bytes()
+    plan(table, "--visits", 20, "--out", again)
+    assert again.read_bytes() != first.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--visits", 0], "1 to 500,000 visits"),
+        (["--visits", 5000], "plan at most"),
+        (["--visits", 5, "--period", "2026Q5"], "2026Q3"),
+        (["--visits", 5, "--eu-intervals"], "longest interval has run out"),
+        (["--visits", 100, "--inspectors", "staff.csv"], "need 200 inspector-visits; you have 160"),
+    ],
+)
+def test_an_impossible_request_is_explained(table, tmp_path, capsys, monkeypatch, options, said):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "staff.csv").write_text("name,capacity\nAa,80\nBb,80\n")
+    assert plan(table, *options, "--out", "plan.xlsx") == 2
+    assert said in capsys.readouterr().err
+    assert not (tmp_path / "plan.xlsx").exists()
+
+
+def test_a_workbook_verifies_against_its_files_and_no_others(table, tmp_path, capsys):
+    out = tmp_path / "plan.xlsx"
+    plan(table, "--visits", 20, "--weight", "KPU=-0.2", "--top", "--out", out)
+    assert main(["verify", str(out), str(table)]) == 0
+    assert "is verified" in capsys.readouterr().out
+    table.write_bytes(sample_sources(enterprises=201)[0].data)
+    with pytest.raises(SystemExit, match="1"):
+        main(["verify", str(out), str(table)])
+    assert main(["verify", str(table), str(table)]) == 2
+
+
+def test_a_visit_has_the_reasons_and_checks_of_the_ranking(table, tmp_path):
+    plan(table, "--visits", 60, "--out", tmp_path / "plan.csv")
+    main(["rank", str(table), "--out", str(tmp_path / "rank.csv")])
+    ranked = {row["id"]: row for row in rows_of(tmp_path / "rank.csv")}
+    for row in rows_of(tmp_path / "plan.csv"):
+        for column in ("name", "class", "reasons", "checks"):
+            assert row[column] == ranked[row["id"]][column]
