@@ -15,6 +15,7 @@ from engine.tables.problems import Findings, TableProblem
 from engine.tables.vocabulary import folded, recognise, words
 
 _CODE = re.compile(r"[\w./#'=\"+-]*\d[\w./#\"-]*", re.ASCII)
+_MOST_REMARKS = 2000
 
 
 class _Says(IntEnum):
@@ -31,11 +32,13 @@ class _Says(IntEnum):
 class Body:
     """rows: the data rows, ascending.
     section_years: for each, the year of the nearest caption above it in the body, or 0.
+    remarks: the notes among and below them.
     next_start: where another table with other columns begins, or None.
     """
 
     rows: Ints
     section_years: Ints
+    remarks: tuple[str, ...]
     next_start: int | None
 
 
@@ -52,29 +55,25 @@ def find_body(
     id_column, name_column = key_columns
     first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
     key = next(place for place in (id_column, name_column, first) if place is not None)
-    keyed, leading = (
-        _said(grid, key, rows, tick),
-        _said(grid, first, rows, tick) if first != key else None,
-    )
-    leading = keyed if leading is None else leading
-    named = np.zeros(len(rows), np.int8)
+    keyed = _said(grid, key, rows, tick)
+    leading = keyed if first == key else _said(grid, first, rows, tick)
+    # A row without an id is judged by its name, and by a remark in its first cell.
+    said, blank = keyed.copy(), keyed == _Says.NOTHING
     if name_column is not None:
-        blank = keyed == _Says.NOTHING
-        named[blank] = _said(grid, name_column, rows[blank], tick)
-
-    counts = filled[rows]
+        said[blank] = _said(grid, name_column, rows[blank], tick)
     said = np.where(
-        keyed > _Says.NOTHING, keyed, np.maximum(named, leading * (leading > _Says.WORDS))
+        (blank & (leading > np.maximum(said, _Says.WORDS))) | (leading == _Says.NOTE), leading, said
     )
-    said = np.where(leading == _Says.NOTE, _Says.NOTE, said)
+
     # Alone in a row, words are an enterprise only in the column of names.
-    lone = (counts == 1) & (
-        (said == _Says.NOTHING) | ((keyed == _Says.WORDS) & (key == id_column != name_column))
+    lone = (filled[rows] == 1) & (
+        (said == _Says.NOTHING) | ((keyed == _Says.WORDS) & (key == id_column))
     )
-    sparse = counts <= max(1, len(layout.headings) // 3)
+    sparse = filled[rows] <= max(1, len(layout.headings) // 3)
     notes = lone | (said == _Says.NOTE) | ((said == _Says.REMARK) & sparse)
     totals = said == _Says.TOTAL
-    repeats, stop = _headers_again(grid, layout, rows, said == _Says.HEADER, tick)
+    suspects = (said == _Says.HEADER) | _holding(grid, layout.headings[key].text)[rows]
+    repeats, stop = _headers_again(grid, layout, rows, suspects, tick)
     within = rows < stop
     data = ~(notes | totals | repeats) & within
     next_start = None
@@ -88,9 +87,21 @@ def find_body(
 
     findings.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
     data &= ~_too_long(grid, layout, rows, data, findings)
-    return Body(
-        rows[data], _section_years(grid, rows[notes & within], rows[data], tick), next_start
-    )
+    remarks = {
+        row: " ".join(filter(None, grid.row(row, 50)))
+        for row in rows[notes & within][:_MOST_REMARKS].tolist()
+    }
+    years = _section_years(remarks, rows[data])
+    return Body(rows[data], years, tuple(remarks.values()), next_start)
+
+
+def _holding(grid: Grid, text: str) -> Bools:
+    """The rows that have this text in any column."""
+    found = np.zeros(grid.height, bool)
+    for cells in grid.columns if text else ():
+        if (same := cells.texts == text).any():
+            found |= same[cells.codes]
+    return found
 
 
 def _said(grid: Grid, column: int, rows: Ints, tick: Tick) -> Ints:
@@ -156,12 +167,9 @@ def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Fin
     return long
 
 
-def _section_years(grid: Grid, notes: Ints, rows: Ints, tick: Tick) -> Ints:
-    starts, years = [-1], [0]
-    for row in notes.tolist():
-        tick()
-        text = " ".join(filter(None, grid.row(row, 50)))
-        if not re.match(words().note, folded(text)) and (year := year_named([text])):
-            starts.append(row)
-            years.append(year)
-    return np.array(years, np.int16)[np.searchsorted(starts, rows) - 1]
+def _section_years(remarks: dict[int, str], rows: Ints) -> Ints:
+    captions = {
+        row: text for row, text in remarks.items() if not re.match(words().note, folded(text))
+    }
+    years = {-1: 0} | {row: year for row, text in captions.items() if (year := year_named([text]))}
+    return np.array(list(years.values()), np.int16)[np.searchsorted(list(years), rows) - 1]

@@ -35,7 +35,9 @@ def unfinished_year(
         or [table for table in dated if table.flags]
         or dated
     )
-    last = max((int(table.periods.max()) // YEAR for table in judged), default=0)
+    if not judged:
+        return 0, False
+    last = max(int(table.periods.max()) // YEAR for table in judged)
     if said != LastYear.JUDGED:
         return last, said == LastYear.UNFINISHED
     return last, last >= date.today().year or stops_short(judged, last)

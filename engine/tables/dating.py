@@ -11,7 +11,7 @@ from engine.problems import Place
 from engine.tables.grid import Cells, Grid, Tick, address, spelt
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
-from engine.tables.periods import YEAR, period, puts_day_first, year_named
+from engine.tables.periods import YEAR, period_reader, year_named
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import YearFrom
 
@@ -28,8 +28,7 @@ def periods_in_columns(
     )
     for column in dating:
         cells = grid.columns[column.index].at(rows)
-        day_first = puts_day_first(cells.texts[:2000].tolist())
-        periods = cells.each(lambda cell, order=day_first: period(cell, order), np.int32, tick)  # type: ignore[misc]
+        periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, tick)
         if periods.any():
             found[column.name] = periods[cells.codes]
     if not found:
@@ -51,7 +50,7 @@ def periods_in_columns(
 
 def was_merged(blank: Bools) -> bool:
     """Whether a key is written only where it changes, as merged cells are when saved as text."""
-    return len(blank) > 3 and not blank[0] and blank.mean() >= 0.45
+    return bool(len(blank) > 3 and not blank[0] and blank.mean() >= 0.45)
 
 
 def last_filled(blank: Bools) -> Ints:

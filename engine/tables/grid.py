@@ -145,7 +145,7 @@ def build_grid(
     while columns:
         progress(share(height))
         finished.append(columns.pop(0).finish())
-    spans = {}
+    spans: dict[tuple[int, int], int] = {}
     for (top, first), (bottom, last) in merges:
         if top < height and first < len(finished):
             codes = finished[first].codes

@@ -63,7 +63,8 @@ def read_ids(
 
 
 def padded(text: str) -> str:
-    return text.zfill(STOCK_DIGITS) if text.isdecimal() else text
+    """A code that begins with a zero has lost none: 00700 is in Hong Kong, 000700 in Shenzhen."""
+    return text.zfill(STOCK_DIGITS) if text.isdecimal() and text[0] != "0" else text
 
 
 def _spelling(cell: Cell) -> str:
@@ -78,7 +79,7 @@ def _spelling(cell: Cell) -> str:
     if len(text) == _CREDIT_LENGTH:
         return text.upper() if _CREDIT.fullmatch(text) else text
     stock = _STOCK.fullmatch(text)
-    return padded(stock[1] or stock[2]) if stock else text
+    return (stock[1] or stock[2]).zfill(STOCK_DIGITS) if stock else text
 
 
 def _lost_their_zeros(texts: list[str]) -> bool:

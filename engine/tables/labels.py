@@ -33,7 +33,7 @@ class Labels:
         return cls(np.zeros(rows, np.int32), [""])
 
     def __getitem__(self, row: int) -> str:
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     def at(self, rows: Ints | Bools) -> Self:
         return type(self)(self.codes[rows], self.texts)

@@ -60,6 +60,8 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
     for depth, row in enumerate(rows):
         if depth and _numbers_the_columns(row):
             row[:] = [""] * len(row)
+        elif depth:
+            _drop_descriptions(rows[depth - 1], row)
     for depth, row in enumerate(rows):
         _spread(grid, top + depth, row, rows[depth + 1 :])
     above = range(max(start, top - _ROWS_SEARCHED), top)
@@ -155,6 +157,26 @@ def _groups(row: list[str], below: list[str]) -> bool:
             and any(content_of(known_name(cell)) not in (None, Content.PERIOD) for cell in cells)
         )
     )
+
+
+def _drop_descriptions(above: list[str], row: list[str]) -> None:
+    """In a row of units or descriptions, a cell that is not understood does not rename its column.
+
+    Below an amount it does, since it may be a unit, and the figures would be wrongly scaled.
+    """
+    cells = [cell for cell in row if cell]
+    is_units = 2 * sum(map(is_unit, cells)) >= len(cells)
+    is_full = all(cell for cell, under in zip(above, row, strict=True) if under)
+    for place, cell in enumerate(row):
+        known = known_name(above[place])
+        is_understood = is_unit(cell) or known_name(cell) or split_period(cell)[1]
+        if (
+            is_full
+            and not is_understood
+            and content_of(known) != Content.MONEY
+            and (is_units or known)
+        ):
+            row[place] = ""
 
 
 def _spread(grid: Grid, number: int, row: list[str], below: list[list[str]]) -> None:

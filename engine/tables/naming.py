@@ -5,10 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from engine.arrays import Ints
-from engine.tables.contents import cannot_be_yes_no, tally
+from engine.tables.contents import Sort, cannot_be_yes_no, share, tally
 from engine.tables.grid import Cells, Grid, letters, spelt
 from engine.tables.headings import OWN, Heading, heading, is_unit, scope_of
 from engine.tables.options import LEFT_OUT, OWN_NAME
@@ -99,6 +97,12 @@ def _checked(column: Column, cells: Callable[[Column], Cells]) -> Column:
         scopes = [scope_of(text) for text in _texts(cells(column))]
         if not scopes or scopes.count(None) > len(scopes) / 3:
             return _own(column)
+    if (
+        folded(column.key) in ("area", "index")
+        and share(tally(cells(column)), Sort.NUMBER) > 0.5
+        and not _is_serial(cells(column))
+    ):
+        return _own(column)
     if not column.heading.parts and _is_serial(cells(column)):
         return replace(column, name="row_number", known="row_number")
     return column
@@ -109,10 +113,14 @@ def _texts(cells: Cells) -> list[str]:
 
 
 def _is_serial(cells: Cells) -> bool:
-    texts = [spelt(cells[row]) for row in range(min(200, len(cells.codes)))]
-    numbers = [int(text) for text in texts if re.fullmatch(r"0|[1-9][0-9]{0,3}", text)]
-    steps = np.diff(numbers)
-    return len(numbers) > 0.7 * sum(map(bool, texts)) and (steps == 1).sum() >= 0.7 * len(steps)
+    """Whether the values count upward from 0 or 1, in whatever order the rows are."""
+    texts = [text for text in map(spelt, cells.values()) if text]
+    numbers = {int(text) for text in texts if re.fullmatch(r"0|[1-9][0-9]{0,7}", text)}
+    if len(numbers) <= 0.7 * len(texts):
+        return False
+    return len(cells.codes) == _SAMPLED_ROWS or (
+        min(numbers) <= 1 and max(numbers) <= 1.3 * len(numbers)
+    )
 
 
 def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
@@ -121,13 +129,18 @@ def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Co
     periods = [column for column in columns if content_of(column.known) == Content.PERIOD]
     ids = [c for c in columns if content_of(c.known) == Content.ID and c.known != "row_number"]
     numbers = [column for column in columns if column.known == "row_number"]
-    if not ids:
-        vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
-        ids = [column for column in vague if not names or not _is_serial(cells(column))]
 
     def variety(*some: Column) -> int:
         known = cells(some[0]).filled()
         return len(set(zip(*(cells(c).codes[known].tolist() for c in some), strict=True)))
+
+    def stays_with_its_name(column: Column) -> bool:
+        count = variety(column)
+        return count == variety(column, names[0]) < int(cells(column).filled().sum())
+
+    if not ids:
+        vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
+        ids = [c for c in vague if not names or not _is_serial(cells(c)) or stays_with_its_name(c)]
 
     def counts_records(column: Column) -> bool:
         """A database's own key is new in every row, while the enterprise recurs over time."""

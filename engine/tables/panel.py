@@ -54,7 +54,7 @@ class Panel:
     @cached_property
     def numbers(self) -> tuple[str, ...]:
         """The float columns, yes/no ones included."""
-        return tuple(name for name in self.table if self.table[name].dtype.kind == "f")
+        return tuple(name for name in self.table.columns if self.table[name].dtype.kind == "f")
 
     @cached_property
     def flags(self) -> tuple[str, ...]:
@@ -64,7 +64,8 @@ class Panel:
         def is_flag(name: str) -> bool:
             values = self.table[name].to_numpy()
             binary = np.count_nonzero(values == 0) + np.count_nonzero(values == 1)
-            return binary + np.isnan(values).sum() == len(values) and (binary or name in always)
+            only = binary + np.count_nonzero(np.isnan(values)) == len(values)
+            return bool(only and (binary or name in always))
 
         return tuple(name for name in self.numbers if name not in self.grades and is_flag(name))
 
@@ -76,14 +77,14 @@ class Panel:
         if not self.listed.any():
             return self._latest()
         year = self.table["year"].to_numpy()
-        rows = self.listed & (year == year[self.listed].max())
-        return self.table.loc[rows, list(IDENTITY)].reset_index(drop=True)
+        rows: Bools = self.listed & (year == year[self.listed].max())
+        return self.table[list(IDENTITY)][rows].reset_index(drop=True)
 
     def _latest(self) -> pd.DataFrame:
         """Each enterprise's last row."""
         ids = np.asarray(self.table["id"])
         last = np.r_[ids[1:] != ids[:-1], True][: len(ids)]
-        return self.table.loc[last, list(IDENTITY)].reset_index(drop=True)
+        return self.table[list(IDENTITY)][last].reset_index(drop=True)
 
     def _completed(self, sites: pd.DataFrame) -> pd.DataFrame:
         """What the list of sites leaves blank is taken from their history."""

@@ -5,6 +5,7 @@ A period is an integer, YYYYMMDD. MMDD is 0 for a year alone, and the whole is 0
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import date, timedelta
 
 from engine.tables.grid import Cell
@@ -34,6 +35,7 @@ _NAMED_MONTH = re.compile(r"(?<![a-z])(?:" + "|".join(f"({m})" for m in _MONTHS)
 _NUMERALS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 _CHINESE_YEAR = re.compile("[一二][〇○零九][〇○零一二三四五六七八九]{2}(?=年|$)")
 _TIME = re.compile(r"[t ]\s*(?:[上下]午\s*)?\d{1,2}[:时]\d\d.*")
+_SHORT_DATE = re.compile(r"(\d\d)[-/.]\d\d?[-/.](\d\d?)")
 _PARTS = {
     "一季报|第?[一1]季度?|q1": 331,
     "中报|半年度?报?|上半年|第?[二2]季度?|q2|h1": 630,
@@ -95,9 +97,22 @@ def period(cell: Cell, day_first: bool = True) -> int:
     return whole + part if whole and len(numbers) == 1 else whole
 
 
-def puts_day_first(texts: list[str]) -> bool:
-    """Whether 03/04/2019 is in April, judged from the column's other dates."""
-    return not any(re.match(r"(0?\d|1[0-2])\D(1[3-9]|[23]\d)\D\d", text) for text in texts)
+def period_reader(texts: list[str]) -> Callable[[Cell], int]:
+    """For a column with these dates, which show the order of day, month and year.
+
+    19/12/31 begins with the year if, read otherwise, some dates would lie ahead.
+    """
+    day_first = not any(re.match(r"(0?\d|1[0-2])\D(1[3-9]|[23]\d)\D\d", text) for text in texts)
+    short = [found for text in texts if (found := _SHORT_DATE.fullmatch(text))]
+    now = date.today().year % 100
+    first_ahead, last_ahead = (any(now < int(each[end]) < 70 for each in short) for end in (1, 2))
+
+    def read(cell: Cell) -> int:
+        if last_ahead and not first_ahead and _SHORT_DATE.fullmatch(str(cell)):
+            cell = f"20{cell}"
+        return period(cell, day_first)
+
+    return read
 
 
 def split_period(header: str) -> tuple[str, int]:

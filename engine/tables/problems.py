@@ -59,6 +59,7 @@ class TableProblem(StrEnum):
     # What was done as a matter of course.
     NOT_DATA = "tables.not_data"
     REPEAT = "tables.repeat"
+    COMBINED = "tables.combined"
     FILLED_DOWN = "tables.filled_down"
     COUNTS = "tables.counts"
     OTHER_STATEMENTS = "tables.other_statements"

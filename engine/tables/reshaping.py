@@ -20,7 +20,7 @@ from engine.tables.vocabulary import Content, content_of
 
 _NOT_FIELDS = ("id", "name", "year", "date", "statement_type", "measure_name", UNIT, LEFT_OUT)
 _UNIT_IN_TITLE = re.compile(
-    r"(?:单位|單位|units?)\s*[:：]\s*([^\s,，;；)）]+)|[(（]([^()（）]+)[)）]", re.I
+    r"(?:单位|單位|units?)\s*[:：为]\s*([^\s,，;；。)）]+)|[(（]([^()（）]+)[)）]|\b(in\s.+)", re.I
 )
 
 
@@ -44,14 +44,15 @@ class Shape:
         return Labels.of(self.grid.columns[column.index].at(self.rows), self.tick)
 
 
-def parts_of(shape: Shape, periods: Ints) -> list[Part]:
+def parts_of(shape: Shape, periods: Ints, remarks: Sequence[str]) -> list[Part]:
     """`periods` are the rows' own, 0 if they have none.
 
     In a wide table, columns without a period go to the rows' own if there is one, else to all.
     """
     records = np.arange(len(shape.rows), dtype=np.int32)
     scopes, sizes = _scopes(shape), _sizes(shape)
-    money = _unit_in(shape.titles)
+    place = shape.grid.place
+    money = _unit_in((*shape.titles, *remarks[:20], place.sheet, place.file))
     groups: dict[tuple[int, int], dict[str, Field]] = defaultdict(dict)
     for column in shape.columns:
         if column.name not in _NOT_FIELDS:
@@ -72,8 +73,8 @@ def parts_of(shape: Shape, periods: Ints) -> list[Part]:
         known = np.zeros(len(records), bool)
         for each in fields.values():
             known |= each.cells.each(_is_known, bool, shape.tick)[each.cells.codes]
-        when = np.full(len(records), period, np.int32)
-        whole = Part(records, when, np.maximum(scopes, scope), timeless | fields)
+        dated = np.full(len(records), period, np.int32)
+        whole = Part(records, dated, np.maximum(scopes, scope), timeless | fields)
         parts += _by_measure(shape, whole.at(known))
     return parts
 

@@ -3,24 +3,38 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
 from engine.indicators import Indicator, Kind
 from engine.problems import Refusal
-from engine.tables.contents import Tally, is_flag, judge
+from engine.tables.contents import Sort, Tally, is_flag, judge
 from engine.tables.fields import flag_values
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
 from engine.tables.periods import YEAR
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import Role, YearFrom
+from engine.tables.sharing import GROUPINGS
 from engine.tables.table import Field, Table, constant
 from engine.tables.vocabulary import Content, content_of, folded, terms, words
 
 _PERIOD_ENDS = (0, 101, 331, 630, 930, 1231)
+_SAMPLED_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class _Clues:
+    """values: the columns that are not text, and not blank.
+    around, dating, headers: folded, the title and names, the date's header, and all headers.
+    """
+
+    values: list[str]
+    around: str
+    dating: str
+    headers: str
 
 
 def assign_role(
@@ -31,119 +45,112 @@ def assign_role(
     findings: Findings,
 ) -> None:
     """Set the table's `role`, `flags` and `positive`, or refuse it for want of an id or a year."""
+    table.flags, values = _flags_and_values(table, indicators)
+    file = PurePosixPath(table.place.file).stem
+    clues = _Clues(
+        values,
+        folded(" ".join((*titles, table.place.sheet, file))),
+        folded(" ".join(c.heading.text for c in columns if c.name in ("date", "year"))),
+        folded(" ".join(column.heading.text for column in columns)),
+    )
+    has_indicator = any(name in indicators for name in table.flags)
+    complete = table.report.absent_means_none
+    names = {column.name for column in columns} | set(values)
+    has_accounts = "statement_type" in names or Content.MONEY in map(content_of, names)
+
+    if not (table.ids.codes.any() or table.names.codes.any()):
+        if not _is_shared(table, values, indicators):
+            raise Refusal.of(TableProblem.NO_ID, table.place)
+        table.role = Role.SHARED
+    elif not complete and _lists_sites(table, clues, indicators):
+        table.role = Role.SITES
+        table.parts = [replace(part, periods=np.zeros_like(part.periods)) for part in table.parts]
+    elif not table.periods.any():
+        raise Refusal.of(TableProblem.NO_YEAR, table.place)
+    elif has_accounts and not has_indicator and not complete:
+        table.role = Role.STATEMENTS
+    else:
+        table.positive = _positive(table, indicators)
+        is_log = _is_log(table, clues)
+        if not table.positive and not has_indicator:
+            if name := _stands_for(table, clues, is_log):
+                _add_flag(table, name, findings)
+            elif not table.flags and (is_log or complete):
+                _add_flag(table, file, findings)
+        table.report = replace(table.report, only_positive=bool(table.positive))
+        if complete:
+            table.positive = {name: _recorded(name, indicators) for name in table.flags}
+        table.role = Role.EVENTS if is_log or table.positive else Role.YEARLY
+
+
+def _flags_and_values(
+    table: Table, indicators: Mapping[str, Indicator]
+) -> tuple[tuple[str, ...], list[str]]:
     tallies: dict[str, Tally] = {name: Counter() for name in table.columns}
     for part in table.parts:
         for name, field in part.fields.items():
             tallies[name] += field.tally
     contents = {name: judge(name, found, indicators) for name, found in tallies.items()}
-    table.flags = tuple(
+    flags = tuple(
         name
         for name, found in tallies.items()
         if is_flag(contents[name], found) and content_of(name) in (None, Content.YES_NO)
     )
-    values = [name for name in contents if contents[name] != Content.TEXT and tallies[name]]
-    if not (table.ids.codes.any() or table.names.codes.any()):
-        _share(table, values, indicators)
-        return
-
-    file = PurePosixPath(table.place.file).stem
-    around = folded(" ".join((*titles, table.place.sheet, file)))
-    has_indicator = any(name in indicators for name in table.flags)
-    complete = table.report.absent_means_none
-    implied = "" if has_indicator else _implied(columns, around, bool(table.flags))
-    if not complete and _lists_sites(table, values, around, implied, indicators):
-        table.role = Role.SITES
-        table.parts = [replace(part, periods=np.zeros_like(part.periods)) for part in table.parts]
-        return
-    if not table.periods.any():
-        raise Refusal.of(TableProblem.NO_YEAR, table.place)
-
-    names = {column.name for column in columns} | set(values)
-    if (
-        not has_indicator
-        and not complete
-        and ("statement_type" in names or any(content_of(name) == Content.MONEY for name in names))
-    ):
-        table.role = Role.STATEMENTS
-        return
-    table.positive = _positive(table, indicators)
-    logged = _is_log(table)
-    dated_as_event = any(_implied([column], "", True) for column in columns)
-    if (
-        not table.positive
-        and not has_indicator
-        and (
-            (implied and (logged or dated_as_event or not values))
-            or (not table.flags and (logged or complete))
-        )
-    ):
-        _add_flag(table, implied or file, findings)
-    table.report = replace(table.report, only_positive=bool(table.positive))
-    if complete:
-        table.positive = {name: _recorded(name, indicators) for name in table.flags}
-    if logged or table.positive:
-        table.role = Role.EVENTS
+    return flags, [name for name in contents if contents[name] != Content.TEXT and tallies[name]]
 
 
-def _share(table: Table, values: list[str], indicators: Mapping[str, Indicator]) -> None:
-    """Without ids, a table can only be one by region or industry and year, or by year alone."""
-    keys = [
-        (
-            period // YEAR,
-            *(
-                field.cells[row]
-                for name, field in part.fields.items()
-                if name in ("region", "industry")
-            ),
-        )
-        for part in table.parts
-        for row, period in enumerate(part.periods[:2000].tolist())
-    ]
-    is_apart = len(set(keys)) >= 0.9 * len(keys) / max(
-        1, len(table.parts) // len({key[0] for key in keys} or {0})
-    )
-    if (
-        not values
-        or not is_apart
-        or not table.periods.any()
-        or any(name in indicators for name in values)
-    ):
-        raise Refusal.of(TableProblem.NO_ID, table.place)
-    table.role = Role.SHARED
+def _is_shared(table: Table, values: list[str], indicators: Mapping[str, Indicator]) -> bool:
+    """Whether a table without ids has a row for each region or industry and year, or each year."""
+    if not values or not table.periods.any() or any(name in indicators for name in values):
+        return False
+    part = table.parts[0]
+    groups = [part.fields[name].cells for name in GROUPINGS if name in part.fields]
+    if not groups and any(content_of(name) in (Content.MONEY, Content.SCORE) for name in values):
+        return False  # These are one enterprise's figures, and it is not named.
+    periods = part.periods[:_SAMPLED_ROWS].tolist()
+    keys = {(period, *(cells[row] for cells in groups)) for row, period in enumerate(periods)}
+    return len(keys) >= 0.9 * len(periods)
 
 
-def _implied(columns: Sequence[Column], around: str, has_flags: bool) -> str:
+def _events_in(text: str) -> str:
     """The indicator that a list of penalties, accidents or complaints stands for."""
-    dates = folded(" ".join(c.heading.text for c in columns if c.name in ("date", "year")))
-    others = "" if has_flags else folded(" ".join(column.heading.text for column in columns))
-    for text in (
-        dates,
-        "" if has_flags else around,
-        others if "检查" not in dates and "inspect" not in dates else "",
-    ):
-        for name, term in terms().items():
-            if term.events and re.search(term.events, text):
-                return name
-    return ""
+    return next(
+        (name for name, term in terms().items() if term.events and re.search(term.events, text)), ""
+    )
 
 
-def _lists_sites(
-    table: Table, values: list[str], around: str, implied: str, indicators: Mapping[str, Indicator]
-) -> bool:
+def _stands_for(table: Table, clues: _Clues, is_log: bool) -> str:
+    """A log of inspections may mention fines, and a yearly table of fines may hold zeros."""
+    if name := _events_in(clues.dating):
+        return name if is_log or not _holds_zeros(table, clues) else ""
+    if table.flags or re.search(words().log_title, clues.dating) or _holds_zeros(table, clues):
+        return ""
+    return _events_in(clues.around) or (_events_in(clues.headers) if is_log else "")
+
+
+def _holds_zeros(table: Table, clues: _Clues) -> bool:
+    """Whether it also lists those who had nothing, with a count or an amount of 0."""
+    fields = [
+        field for part in table.parts for name, field in part.fields.items() if name in clues.values
+    ]
+    return any(field.tally[Sort.ZERO] > 0.2 * field.tally.total() for field in fields)
+
+
+def _lists_sites(table: Table, clues: _Clues, indicators: Mapping[str, Indicator]) -> bool:
     if table.report.year_from in (YearFrom.COLUMN, YearFrom.HEADERS, YearFrom.USER):
         return False
-    titled = bool(re.search(words().register_title, around))
-    yearly = table.flags or any(content_of(name) for name in values)
-    if implied and not (titled and not _implied([], around, False)):
+    titled = bool(re.search(words().register_title, clues.around))
+    if _events_in(clues.around) or (not titled and _events_in(clues.headers)):
         return False
+    yearly = table.flags or any(map(content_of, clues.values))
     if table.periods.any():
-        return not yearly and (titled or not values)
+        return not yearly and (titled or not clues.values)
     keys = table.ids.codes if table.ids.codes.any() else table.names.codes
-    if values and len(distinct(keys)) < 0.8 * np.count_nonzero(keys):
+    if clues.values and len(distinct(keys)) < 0.8 * np.count_nonzero(keys):
         return False
-    if any(name in indicators and indicators[name].kind == Kind.INCIDENT for name in values):
+    if any(name in indicators and indicators[name].kind == Kind.INCIDENT for name in clues.values):
         return False
-    return not yearly or titled or bool({"industry", "region"} & table.columns.keys())
+    return not yearly or titled or not table.columns.keys().isdisjoint(GROUPINGS)
 
 
 def _recorded(name: str, indicators: Mapping[str, Indicator]) -> int:
@@ -164,38 +171,25 @@ def _positive(table: Table, indicators: Mapping[str, Indicator]) -> dict[str, in
     return positive if all(name in positive for name in deciding) else {}
 
 
-def _is_log(table: Table) -> bool:
-    """Whether rows are visits or events: on any day of the year, or often several to a year."""
-    if table.report.year_from == YearFrom.HEADERS or len(table.parts) != 1:
+def _is_log(table: Table, clues: _Clues) -> bool:
+    """Whether rows are visits or events: on any day, or so titled and several to a year."""
+    if table.report.year_from == YearFrom.HEADERS:
         return False
-    periods = table.periods
-    days = periods % YEAR
-    if np.isin(days, _PERIOD_ENDS).mean() < 0.8 and days.min() != days.max():
-        return True
-    keys = (
-        table.ids.codes
-        if table.ids.codes.all()
-        else table.ids.codes + table.names.codes * np.int64(len(table.ids.texts))
-    )
-    repeats = len(periods) - len(distinct(keys.astype(np.int64) * YEAR * YEAR + periods))
-    return repeats >= max(10, 0.25 * len(periods)) and not any(
-        map(_is_yearly_figure, table.columns)
-    )
-
-
-def _is_yearly_figure(name: str) -> bool:
-    """Figures that an event cannot have. Repeats of them are a fault, and are not summed."""
-    return content_of(name) in (Content.MONEY, Content.SCORE, Content.NUMBER) or name.startswith(
-        "ISO"
-    )
+    days = table.periods % YEAR
+    if days.any():
+        is_named = re.search(words().log_title, clues.dating) or _events_in(clues.dating)
+        return bool(
+            is_named or (np.isin(days, _PERIOD_ENDS).mean() < 0.8 and days.min() < days.max())
+        )
+    if not re.search(words().log_title, clues.around) or len(table.parts) > 1:
+        return False
+    keys = table.ids.codes if table.ids.codes.all() else table.names.codes
+    return len(distinct(keys.astype(np.int64) * YEAR + table.periods // YEAR)) < 0.75 * len(keys)
 
 
 def _add_flag(table: Table, name: str, findings: Findings) -> None:
-    name = (
-        name
-        if name not in table.columns and content_of(name) in (None, Content.YES_NO)
-        else f"{name} (2)"
-    )
+    if name in table.columns or content_of(name) not in (None, Content.YES_NO):
+        name = f"{name} (2)"
     for part in table.parts:
         part.fields[name] = Field(name, table.key_column, constant(1, len(part.records)))
     table.flags += (name,)

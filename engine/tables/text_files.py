@@ -57,9 +57,10 @@ def delimited_grid(place: Place, data: bytes, encoding: str, progress: Progress)
         lines += data.count(b"\n", start, start + _BLOCK)
     limits.check_shape(lines, 1, place)
     separator = _separator(opened(data, encoding).read(_SAMPLE))
-    text = opened(data, encoding)
-    rows = _rows(text, separator, place)
-    grid = build_grid(place, rows, progress, lambda _rows: text.buffer.tell() / len(data))
+    file = io.BytesIO(data)
+    rows = _rows(text := io.TextIOWrapper(file, encoding, newline=""), separator, place)
+    grid = build_grid(place, rows, progress, lambda _rows: file.tell() / len(data))
+    text.close()
     return replace(grid, separator=separator)
 
 

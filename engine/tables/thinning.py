@@ -59,12 +59,7 @@ def drop_repeats(tables: Sequence[Table], findings: Findings, tick: Tick) -> Non
     for group in alike.values():
         tick()
         parts = [table.parts[place] for table, place in group]
-        keys = np.concatenate(
-            [
-                t.who[p.records].astype(np.int64) * YEAR * YEAR + p.periods
-                for (t, _), p in zip(group, parts, strict=True)
-            ]
-        )
+        keys = np.concatenate([_keys(table, table.parts[place]) for table, place in group])
         suspects = shares_its_key(keys)
         if not suspects.any():
             continue
@@ -84,6 +79,8 @@ def drop_repeats(tables: Sequence[Table], findings: Findings, tick: Tick) -> Non
             if not place:
                 _report_repeats(table, table.rows[part.records[again]], findings)
             table.parts[place] = part.at(~again)
+            if table.role != Role.EVENTS and not place:
+                _report_combined(table, table.parts[place], findings)
 
 
 def shares_its_key(keys: Ints) -> Bools:
@@ -100,6 +97,15 @@ def _report_repeats(table: Table, rows: Ints, findings: Findings) -> None:
     findings.add_each(
         TableProblem.REPEAT, table.place, rows, lambda row: (address(row, table.key_column), {})
     )
+
+
+def _report_combined(table: Table, part: Part, findings: Findings) -> None:
+    if rows := len(part.records) - len(distinct(_keys(table, part))):
+        findings.add(TableProblem.COMBINED, table.place, rows=rows)
+
+
+def _keys(table: Table, part: Part) -> Ints:
+    return table.who[part.records].astype(np.int64) * YEAR * YEAR + part.periods
 
 
 def _at_year_end(who: Ints, periods: Ints, ends_in_december: Bools) -> Bools:

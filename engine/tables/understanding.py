@@ -108,9 +108,9 @@ class Reader:
 
     def _table(self, shape: Shape, body: Body, report: TableReport) -> Table:
         place = shape.grid.place
-        if not len(shape.rows):
-            raise Refusal.of(TableProblem.NO_ROWS, place)
         key = shape.column("id") or shape.column("name")
+        if not len(shape.rows):
+            raise Refusal.of(TableProblem.NO_ROWS if key else TableProblem.NO_TABLE, place)
         if _is_about_something_else(shape, key):
             raise Refusal.of(TableProblem.NO_TABLE, place)
         periods, year_from = self._periods(shape, body)
@@ -128,7 +128,7 @@ class Reader:
             )
             kept &= ~nobody
         shape = replace(shape, rows=shape.rows[kept])
-        parts = [part for part in parts_of(shape, periods[kept]) if len(part.records)]
+        parts = [part for part in parts_of(shape, periods[kept], body.remarks) if len(part.records)]
         if not parts:
             raise Refusal.of(TableProblem.NO_ROWS, place)
         table = Table(
@@ -141,7 +141,7 @@ class Reader:
             {kind: each.at(kept) for kind, each in other_ids.items()},
             key.index if key else 0,
         )
-        self._check_columns(shape, table, periods.any())
+        self._check_columns(shape, table, bool(periods.any()))
         self._set_decimal_mark(table, shape.grid.separator)
         assign_role(table, shape.columns, shape.titles, self.indicators, self.findings)
         return table

@@ -53,7 +53,7 @@ def unit(text: str) -> Unit | None:
     if key == "‰":
         return Unit(0.001)
     if key != "m" and key in words().multiples:
-        return Unit(words().multiples[key])
+        return Unit(words().multiples[key], money=True)
     bare, currencies = re.subn(words().currencies, "", key)
     if currencies and (not bare or bare in words().multiples):
         return Unit(words().multiples.get(bare, 1), money=True)
@@ -163,7 +163,9 @@ def _amount(text: str) -> tuple[int, str, float | None] | None:
     negative = bracketed or "-" in before or after.endswith("-")
     before, after = before.strip("+-"), after.removesuffix("-")
     named = unit(before + after) if before or after else None
-    if (before or after) and (named is None or (before and not named.money)):
+    if (before or after) and (
+        named is None or (before and not re.search(words().currencies, before))
+    ):
         return None
     # A bare currency sign or measure, such as 吨, only repeats the column's unit.
     sized = named and (named.size != 1 or after == "元")

@@ -25,21 +25,19 @@ def file_outcomes(file: File, reader: Reader) -> list[Table | TableReport]:
         is_left_out = any(names_table(key, place) for key in reader.options.left_out)
         outcomes = [TableReport(place, file.name, problem=None if is_left_out else problem)]
     failed = {
-        place: each.problem
-        for place, each in enumerate(outcomes)
+        at: (each, TableProblem(each.problem.kind))
+        for at, each in enumerate(outcomes)
         if isinstance(each, TableReport) and each.problem and each.problem.kind in _NOT_A_TABLE
     }
     if len(failed) == len(outcomes):
-        nearest = max(failed, key=lambda at: _NOT_A_TABLE.index(TableProblem(failed[at].kind)))
-        is_note = (
-            file.name.lower().endswith(".txt") or failed[nearest].kind == TableProblem.NO_TABLE
-        )
+        nearest = max(failed, key=lambda at: _NOT_A_TABLE.index(failed[at][1]))
+        is_note = file.name.lower().endswith(".txt") or failed[nearest][1] == TableProblem.NO_TABLE
         if "/" not in file.name or not is_note:
             del failed[nearest]
-    for at, problem in failed.items():
-        skipped = Problem.of(TableProblem.SKIPPED, problem.place, because=problem.kind)
+    for at, (report, kind) in failed.items():
+        skipped = Problem.of(TableProblem.SKIPPED, report.place, because=kind)
         reader.findings.keep([skipped])
-        outcomes[at] = replace(outcomes[at], problem=skipped)  # type: ignore[call-arg]
+        outcomes[at] = replace(report, problem=skipped)
     return outcomes
 
 

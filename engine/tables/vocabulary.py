@@ -64,6 +64,7 @@ class Words:
     summed_header: str
     register_title: str
     staff_header: str
+    log_title: str
     made_on: str
     scales: tuple[tuple[str, ...], ...]
     currencies: str

@@ -134,7 +134,7 @@ def _extend(survey: _Survey, chunk: bytes) -> None:
     if len(cells := starts[columns > 0]):
         survey.columns = max(survey.columns, int(columns.max()))
         # Rows ascend, so the last cells have the highest.
-        last = _REFERENCE.findall(chunk, max(0, cells[-2:][0] - 4))
+        last = _REFERENCE.findall(chunk, max(0, int(cells[-2:][0]) - 4))
         survey.rows = max([survey.rows, *(int(row) for _column, row in last)])
     if b"mergeCell" in chunk:
         survey.merges += [

@@ -171,6 +171,9 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
     ),
     TableProblem.NOT_DATA: N_("“{text}” is a total or a note, and was left out."),
     TableProblem.REPEAT: N_("The row repeats another exactly, and was counted once."),
+    TableProblem.COMBINED: N_(
+        "Rows that were combined with another for the same enterprise and year: {rows:,}."
+    ),
     TableProblem.FILLED_DOWN: N_(
         "“{column}” is written only where it changes. Each blank took the value above it."
     ),

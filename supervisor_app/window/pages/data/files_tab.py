@@ -105,7 +105,7 @@ def _item(table: TableReport, is_unread: bool) -> QListWidgetItem:
     elif table.role == Role.UNUSED:
         symbol = icon("close", palette.muted)
     else:
-        symbol, state = icon("tick", palette.accent), f"{state} · {row_count(table.rows)}"
+        symbol, state = icon("data", palette.accent), f"{state} · {row_count(table.rows)}"
     item = QListWidgetItem(symbol, f"{name}\n{state}")
     item.setToolTip(tip(place(table.place)))
     return item

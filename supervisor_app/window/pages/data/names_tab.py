@@ -21,8 +21,8 @@ class NamesTab(QWidget):
         self._table = Table(_("Names to confirm"), _("No name is left to confirm."))
         self._table.selectionModel().selectionChanged.connect(self._follow_selection)
         self._buttons = (
-            button(_("The same enterprise"), lambda: self._decide(True), symbol="tick"),
-            button(_("A different one"), lambda: self._decide(False), symbol="close"),
+            button(_("The same enterprise"), lambda: self._decide(True)),
+            button(_("A different one"), lambda: self._decide(False)),
         )
         guide = _(
             "These names have no id, and are nearly those of known enterprises. They stay apart "

@@ -45,7 +45,7 @@ class DataPage(Page):
         self.tools.addWidget(button(_("Add files"), self._add_files, symbol="add"))
         self.tools.addWidget(self._resume)
         self.tools.addWidget(self._onward)
-        self._banner, self._empty = label(wrap=True), Placeholder()
+        self._banner, self._empty = label(role="info", wrap=True), Placeholder()
         hint = _(
             "Drop your tables anywhere in this window, just as they came. If you have none, fill "
             "in the blank template."
@@ -106,6 +106,12 @@ class DataPage(Page):
             text = _(
                 "Nothing could be used yet. Choose a file below to see why, and to correct it."
             )
+        elif self._lacks_indicators() and not panel.flags:
+            text = _(
+                "No column holds yes and no, so there is nothing to rank on. Add a table of "
+                "violations or inspections. Scores and grades are studied on the ESG risk page."
+            )
+            role = "info"
         elif self._lacks_indicators():
             text, role = (
                 _("One step is left: tick the columns to rank on, on the Indicators tab."),

@@ -49,6 +49,10 @@ class Preview(QTableWidget):
         numbers = (str(table.preview_start + row + 1) for row in range(len(table.preview)))
         self.setVerticalHeaderLabels([_("Read as"), _("Holds"), *numbers])
         self.setRowHeight(_CHOICES, 36)
+        self.clearSpans()
+        for row, cells in enumerate(table.preview, _FIRST):
+            if width > 1 and not any(cells[1:]):
+                self.setSpan(row, 0, 1, width)
         self._table, self._filled = table, set()
         self.updateGeometries()
         self.horizontalScrollBar().setValue(scrolled)

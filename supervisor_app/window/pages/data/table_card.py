@@ -42,7 +42,7 @@ class TableCard(QFrame):
             label(role="heading", wrap=True),
             label(role="muted", wrap=True),
         )
-        self._problem = label(wrap=True)
+        self._problem = label(role="info", wrap=True)
         self._used = QCheckBox(_("Use this table"))
         self._used.clicked.connect(self._use)
         self._complete = QCheckBox(_("The list is complete: absent means none"))

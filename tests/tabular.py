@@ -1,0 +1,70 @@
+"""Small files made in memory, and Panels as text, for tests of reading."""
+
+import io
+import zipfile
+from pathlib import Path
+from textwrap import dedent
+
+import openpyxl
+import pytest
+
+from engine.jobs.read import read
+from engine.problems import Refusal
+from engine.tables.sources import Source
+from supervisor_app.reports.csv_table import csv_text
+from supervisor_app.wording.problems import describe_all
+
+LAYOUTS = Path(__file__).parent / "layouts"
+
+
+def text_file(text, name="table.csv", encoding="utf-8"):
+    return Source(name, dedent(text).lstrip("\n").encode(encoding))
+
+
+def workbook(sheets, name="book.xlsx", merged=()):
+    """`sheets` is a list of rows, or such lists by sheet name."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in (sheets if isinstance(sheets, dict) else {"Sheet1": sheets}).items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return Source(name, file.getvalue())
+
+
+def zipped(sources, name="download.zip"):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for source in sources:
+            archive.writestr(source.name, source.data)
+    return Source(name, file.getvalue())
+
+
+def panel_of(*files, **arguments):
+    """Each file is a Source or the text of a CSV. Every problem must have its words."""
+    sources = [
+        text_file(each, f"table{'abcdefgh'[place]}.csv") if isinstance(each, str) else each
+        for place, each in enumerate(files)
+    ]
+    panel = read(sources, **arguments)
+    describe_all(panel.problems)
+    return panel
+
+
+def lines(panel, columns):
+    """The rows as CSV lines, in these columns."""
+    return csv_text(panel.table[columns.split(",")]).splitlines()[1:]
+
+
+def kinds(panel):
+    return [problem.kind.removeprefix("tables.") for problem in panel.problems]
+
+
+def refusal(*files, **arguments):
+    """The first problem with which the files are refused."""
+    with pytest.raises(Refusal) as caught:
+        panel_of(*files, **arguments)
+    describe_all(caught.value.problems)
+    return caught.value.problems[0]
