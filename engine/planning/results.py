@@ -113,6 +113,7 @@ def history_rows(fieldwork: Fieldwork, indicators: Iterable[Indicator]) -> pd.Da
 
     A visit without a problem clears every incident, a named problem marks its own, and all else is
     unknown. A finding outweighs a clean visit in the same year. Who inspected is left behind.
+    A late visit counts for its plan's year: a row in the next would make this one seem finished.
     """
     incidents = [each for each in indicators if each.kind is Kind.INCIDENT]
     names = [each.name for each in incidents]
@@ -121,7 +122,7 @@ def history_rows(fieldwork: Fieldwork, indicators: Iterable[Indicator]) -> pd.Da
         return None
     found = pd.DataFrame([_found(each, names) for each in inspected], columns=names)
     found["id"] = [each.visit.id for each in inspected]
-    found["year"] = [each.month // 12 for each in inspected]
+    found["year"] = [each.plan.period.year for each in inspected]
     years = found.groupby(["id", "year"]).max().dropna(how="all")
     for each in incidents:
         if not each.bad:

@@ -65,7 +65,7 @@ def read_reports(source: Source, fieldwork: Fieldwork) -> tuple[list[Report], li
 
 
 def read_day(cell: Cell, planned: Period, place: Place = NOWHERE) -> date | None:
-    """A date outside the plan's year and the next is a slip, which would add a year of history."""
+    """A date outside the plan's year and the next can only be a slip."""
     if not plain_text(cell):
         return None
     year, day = divmod(period(cell), YEAR)

@@ -22,6 +22,7 @@ COMMANDS = {
     "evidence": N_("test every method on past years"),
     "study": N_("run a greenwashing, ESG, innovation or disclosure study"),
     "plan": N_("draw an inspection plan"),
+    "verify": N_("replay a plan's draw and compare it with the workbook"),
 }
 REFUSED = 2
 _INTERRUPTED = 130

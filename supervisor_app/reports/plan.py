@@ -54,6 +54,7 @@ def plan_table(plan: Plan) -> pd.DataFrame:
             "industry": [visit.industry for visit in visits],
             "basis": [str(visit.basis) for visit in visits],
             "plan": plan.code,
+            "seed": plan.record.seed,
         }
     )
 

@@ -84,3 +84,8 @@ def test_the_finding_rate_leaves_out_the_unknown():
 def test_the_interval_is_wilsons():
     assert FindingRate(0, 10).interval == pytest.approx((0, 0.2775), abs=1e-4)
     assert FindingRate(81, 263).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_a_late_visit_does_not_open_another_year():
+    late = {IDS[0]: (Outcome.NO_PROBLEM, (), date(2026, 1, 2))}
+    assert list(history_rows(reported(FIELDWORK, PLAN, late), RANKING.indicators)["year"]) == [2025]
