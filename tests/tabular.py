@@ -42,6 +42,16 @@ def zipped(sources, name="download.zip"):
     return Source(name, file.getvalue())
 
 
+def with_cell(book, cell):
+    """The workbook with one more cell, and a declared size that does not show it."""
+    with zipfile.ZipFile(io.BytesIO(book.data)) as archive:
+        parts = [
+            Source(name, archive.read(name).replace(b"</sheetData>", cell + b"</sheetData>"))
+            for name in archive.namelist()
+        ]
+    return zipped(parts, "far.xlsx")
+
+
 def panel_of(*files, **arguments):
     """Each file is a Source or the text of a CSV. Every problem must have its words."""
     sources = [

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
@@ -13,10 +12,19 @@ from engine.tables.contents import holds_counts
 from engine.tables.grid import Cell, Tick, address, spelt
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.table import Field, Part, Table
-from engine.tables.values import UNREADABLE, decimal_mark, grade, names_a_fault, number, yes_no
+from engine.tables.values import (
+    UNREADABLE,
+    decimal_mark,
+    grade,
+    names_a_fault,
+    number,
+    numbers,
+    yes_no,
+)
 from engine.tables.vocabulary import Content, folded, words
 
-MARK_SAMPLE = 300
+_BATCH = 2000
+MARK_SAMPLE = 100
 
 
 def read_field(
@@ -108,10 +116,11 @@ def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floa
             read=read,
         )
     size = field.unit.size if field.unit else 1.0
-    values = np.where(np.isinf(field.cells.numbers), UNREADABLE, field.cells.numbers)
-    written = field.cells.texts != ""
-    read_text = partial(number, mark=mark, size=size)
-    values[written] = field.cells.only(written).each(read_text, float, tick)
+    values, written = field.cells.numbers.copy(), np.flatnonzero(field.cells.texts != "")
+    for start in range(0, len(written), _BATCH):
+        tick()
+        places = written[start : start + _BATCH]
+        values[places] = numbers(field.cells.texts[places].tolist(), mark, size)
     return _scaled(values, size) if field.converts else values
 
 

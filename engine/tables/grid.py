@@ -49,17 +49,15 @@ class Cells:
         renumbered = (np.cumsum(used) - 1).astype(codes.dtype)
         return type(self)(renumbered[codes], self.texts[used], self.numbers[used])
 
-    def only(self, values: Bools) -> Self:
-        """These values, a row for each."""
-        return type(self)(np.arange(values.sum()), self.texts[values], self.numbers[values])
-
     def filled(self) -> Bools:
         filled: Bools = (self.texts != "") | ~np.isnan(self.numbers)
         return filled[self.codes]
 
     def values(self, start: int = 0, stop: int | None = None) -> list[Cell]:
-        pairs = zip(self.texts[start:stop].tolist(), self.numbers[start:stop].tolist(), strict=True)
-        return [number if number == number else text for text, number in pairs]
+        texts, numbers = self.texts[start:stop].tolist(), self.numbers[start:stop]
+        for place in np.flatnonzero(~np.isnan(numbers)).tolist():
+            texts[place] = numbers.item(place)
+        return list(texts)
 
     def each(self, read: Callable[[Cell], Any], kind: Any, tick: Tick) -> Texts:
         """`read` applied to every value. Index the result with `codes` for the rows."""
@@ -186,11 +184,22 @@ class _Gatherer:
     def _store(self) -> None:
         remaining = iter(self._index)
         while values := list(islice(remaining, _BATCH_VALUES)):
-            texts = [each.strip() if type(each) is str else _text(each) for each in values]
-            numbers = [each if type(each) in (float, int) else np.nan for each in values]
-            self._texts.append(np.array(texts, _TEXT))
-            self._numbers.append(np.array(numbers, float))
+            texts, numbers = _apart(values)
+            self._texts.append(texts)
+            self._numbers.append(numbers)
         self._index.clear()
+
+
+def _apart(values: list[Any]) -> tuple[Texts, Floats]:
+    """The texts and the numbers. Values that are all of one kind are the usual case."""
+    kinds = set(map(type, values))
+    if kinds == {float}:
+        return np.zeros(len(values), _TEXT), np.array(values)
+    if kinds == {str}:
+        return np.array(list(map(str.strip, values)), _TEXT), np.full(len(values), np.nan)
+    texts = [each.strip() if type(each) is str else _text(each) for each in values]
+    numbers = [each if type(each) in (float, int) else np.nan for each in values]
+    return np.array(texts, _TEXT), np.array(numbers, float)
 
 
 def _text(value: object) -> str:

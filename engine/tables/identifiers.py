@@ -68,7 +68,7 @@ def padded(text: str) -> str:
 
 
 def _spelling(cell: Cell) -> str:
-    text = cell if isinstance(cell, str) and cell.isalnum() and len(cell) > 7 else plain_text(cell)
+    text = plain_text(cell)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     if not text.isalnum():

@@ -71,7 +71,7 @@ def assign_role(
         table.role = Role.STATEMENTS
     else:
         table.positive = _positive(table, indicators)
-        is_log = _is_log(table, clues)
+        is_log, is_ticked = _is_log(table, clues), _has_blank_rows(table)
         if not table.positive and not has_indicator:
             if name := _stands_for(table, clues, is_log):
                 _add_flag(table, name, findings)
@@ -80,7 +80,7 @@ def assign_role(
         table.report = replace(table.report, only_positive=bool(table.positive))
         if complete:
             table.positive = {name: _recorded(name, indicators) for name in table.flags}
-        table.role = Role.EVENTS if is_log or table.positive else Role.YEARLY
+        table.role = Role.EVENTS if is_log or (table.positive and not is_ticked) else Role.YEARLY
 
 
 def _flags_and_values(
@@ -169,6 +169,15 @@ def _positive(table: Table, indicators: Mapping[str, Indicator]) -> dict[str, in
             positive[name] = _recorded(name, indicators)
     deciding = [name for name in table.flags if name in indicators] or table.flags
     return positive if all(name in positive for name in deciding) else {}
+
+
+def _has_blank_rows(table: Table) -> bool:
+    """Whether it lists everyone, with a tick for those who had something and else a blank."""
+    rows = marked = 0
+    for part in table.parts:
+        ticks = [part.fields[name].cells.filled() for name in table.positive if name in part.fields]
+        rows, marked = rows + len(part.records), marked + int(np.any(ticks, axis=0).sum())
+    return bool(table.positive) and marked < 0.9 * rows
 
 
 def _is_log(table: Table, clues: _Clues) -> bool:

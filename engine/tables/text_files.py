@@ -30,7 +30,6 @@ _ENCODINGS = [
 _SEPARATORS = "\t,;|，"
 _SAMPLE = 200_000
 _BLOCK = 1 << 22
-_LONGEST_LINE = 1 << 23
 
 
 def encoding_of(data: bytes, place: Place) -> str:
@@ -54,7 +53,10 @@ def delimited_grid(place: Place, data: bytes, encoding: str, progress: Progress)
     lines = 0
     for start in range(0, len(data), _BLOCK):
         progress(0)
-        lines += data.count(b"\n", start, start + _BLOCK)
+        ends = data.count(b"\n", start, start + _BLOCK) or data.count(b"\r", start, start + _BLOCK)
+        if not ends and start + _BLOCK < len(data):
+            raise Refusal.of(TableProblem.TOO_MANY_COLUMNS, place, limit=limits.COLUMNS)
+        lines += ends
     limits.check_shape(lines, 1, place)
     separator = _separator(opened(data, encoding).read(_SAMPLE))
     file = io.BytesIO(data)
@@ -79,13 +81,7 @@ def _separator(sample: str) -> str:
 
 
 def _rows(text: io.TextIOWrapper, separator: str, place: Place) -> Iterator[list[str]]:
-    def lines() -> Iterator[str]:
-        while line := text.readline(_LONGEST_LINE):
-            if len(line) == _LONGEST_LINE:
-                raise Refusal.of(TableProblem.TOO_MANY_COLUMNS, place, limit=limits.COLUMNS)
-            yield line
-
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
     line = width = 0
     try:
         for row in reader:

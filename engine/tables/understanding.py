@@ -229,7 +229,7 @@ class Reader:
     def _set_decimal_mark(self, table: Table, separator: str) -> None:
         """For numbers such as 1.234, which are told apart by the table's other numbers."""
         fields = (field for part in table.parts for field in part.fields.values())
-        texts = [text for field in fields for text in mark_sample(field)[:50]]
+        texts = [text for field in fields for text in mark_sample(field)[:20]]
         proven = self.options.decimal_mark or decimal_mark(texts)
         # Excel separates with semicolons where the comma is the decimal mark.
         commas = separator == ";" and any(re.fullmatch(r"-?\d+,\d+", text) for text in texts)

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -14,6 +15,7 @@ from engine.tables.vocabulary import is_missing, squeezed, words
 UNREADABLE = math.inf
 
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
+_GUARDED = re.compile(r"['`][=+@\d-]")
 _AMOUNT = re.compile(r"(\D*?)([.,]?\d(?:[\d.,'’]*\d)?(?:e[-+]?\d{1,3})?)\.?(.*)")
 _DASHES = str.maketrans("−–—", "---")
 _GROUPED = r"(?:\d{1,3}(?:G\d{3})+|\d{1,2}(?:G\d\d)+G\d{3}|\d*)(?:D\d+)?(?:e[-+]?\d+)?"
@@ -35,14 +37,12 @@ def plain_text(cell: Cell) -> str:
     """Without stray spaces, or the marks that keep a spreadsheet from changing text."""
     text = spelt(cell)
     if not text.isalnum():
-        text = " ".join(_CONTROL.sub("", text).split())
+        text = " ".join((text if text.isprintable() else _CONTROL.sub("", text)).split())
         if text.startswith('="') and text.endswith('"'):
             text = text[2:-1]
-        elif text[:1] in "'`" and text[1:2] in tuple("=+-@0123456789"):
+        elif _GUARDED.match(text):
             text = text[1:]
-    if len(text) < 14 and is_missing(text):
-        return ""
-    return unicodedata.normalize("NFC", text)
+    return "" if is_missing(text) else unicodedata.normalize("NFC", text)
 
 
 @lru_cache(maxsize=1024)
@@ -100,6 +100,14 @@ def number(cell: Cell, mark: str = ".", size: float = 1.0) -> float:
             value = sign * float(digits.replace(".,".replace(each, ""), "").replace(",", "."))
             return value if factor is None else float(f"{value * factor / size:.15g}")
     return UNREADABLE
+
+
+def numbers(texts: list[str], mark: str, size: float) -> list[float]:
+    """As `number`, but at once if they are all plain."""
+    if mark == "." and "_" not in "".join(texts):
+        with suppress(ValueError):
+            return list(map(float, texts))
+    return [number(text, mark, size) for text in texts]
 
 
 def yes_no(cell: Cell, bad: int) -> float:

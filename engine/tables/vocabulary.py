@@ -105,7 +105,13 @@ def folded(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return len(text) < 20 and squeezed(text) in words().missing
+    return _may_begin_missing(text[:1]) and len(text) < 20 and squeezed(text) in words().missing
+
+
+@cache
+def _may_begin_missing(letter: str) -> bool:
+    """Most cells are told apart by their first letter, which is far quicker."""
+    return any(word.startswith(squeezed(letter)) for word in words().missing)
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,38 @@ from engine.tables.periods import period, year_named
 from engine.tables.values import UNREADABLE, decimal_mark, grade, number, plain_text, yes_no
 from engine.tables.vocabulary import recognise, terms
 
-FRAGMENTS = ["2019", "年", "民國", "108", "-", ".", ",", "/", "(", ")", "[单位]", "万元", "%", " ", "\n", "e", "1", "0", "٣", "²", "净利润", "Q3", "Dec", "是", "99999999999", "'", "fy", "#", "½", "\0"]  # fmt: skip
+FRAGMENTS = [
+    "2019",
+    "年",
+    "民國",
+    "108",
+    "-",
+    ".",
+    ",",
+    "/",
+    "(",
+    ")",
+    "[单位]",
+    "万元",
+    "%",
+    " ",
+    "\n",
+    "e",
+    "1",
+    "0",
+    "٣",
+    "²",
+    "净利润",
+    "Q3",
+    "Dec",
+    "是",
+    "99999999999",
+    "'",
+    "fy",
+    "#",
+    "½",
+    "\0",
+]
 CELLS = st.one_of(st.text(), st.lists(st.sampled_from(FRAGMENTS), max_size=7).map("".join))
 
 
@@ -34,13 +65,33 @@ def test_marks_for_missing_are_unknown_and_other_words_are_unreadable():
 @pytest.mark.parametrize(
     ("text", "value"),
     {
-        "1,234.5": 1234.5, "1 234,5": 1234.5, "1'234": 1234, "１２３．５": 123.5, "(1,200)": -1200,
-        "−5": -5, "5-": -5, "12%": 0.12, "3.5万元": 35000, "1.2亿": 1.2e8, "¥1,000": 1000,
-        "-$3.50": -3.5, "12 t": 12, "1.5e3": 1500, "12,34,567": 1234567, "'-5": -5, "5 m": 5,
-        "about 5": UNREADABLE, "1-2": UNREADABLE, "1 2": UNREADABLE, "inf": UNREADABLE,
-        "1_000": UNREADABLE, "<0.5": UNREADABLE, "1.2.3": UNREADABLE, "2019-01-01": UNREADABLE,
+        "1,234.5": 1234.5,
+        "1 234,5": 1234.5,
+        "1'234": 1234,
+        "１２３．５": 123.5,
+        "(1,200)": -1200,
+        "−5": -5,
+        "5-": -5,
+        "12%": 0.12,
+        "3.5万元": 35000,
+        "1.2亿": 1.2e8,
+        "¥1,000": 1000,
+        "-$3.50": -3.5,
+        "12 t": 12,
+        "1.5e3": 1500,
+        "12,34,567": 1234567,
+        "'-5": -5,
+        "5 m": 5,
+        "about 5": UNREADABLE,
+        "1-2": UNREADABLE,
+        "1 2": UNREADABLE,
+        "inf": UNREADABLE,
+        "1_000": UNREADABLE,
+        "<0.5": UNREADABLE,
+        "1.2.3": UNREADABLE,
+        "2019-01-01": UNREADABLE,
     }.items(),
-)  # fmt: skip
+)
 def test_numbers(text, value):
     assert number(text) == value
 
@@ -56,15 +107,37 @@ def test_the_decimal_mark_is_told_from_other_numbers():
 @pytest.mark.parametrize(
     ("cell", "expected"),
     {
-        2019.0: 20190000, "2019年度": 20190000, "２０１９": 20190000, "FY19": 20190000, "2,019": 20190000,
-        "民國108年": 20190000, "108年度": 20190000, "108/03/09": 20190309, "1080309": 20190309,
-        "二〇一九年": 20190000, "2019-12-31 00:00:00": 20191231, "2019-03-09T23:00:00+08:00": 20190309,
-        "31.12.2019": 20191231, "12/31/19": 20191231, "Dec 31, 2019": 20191231, "9-Mar-19": 20190309,
-        "2019年3月9日": 20190309, 43830.0: 20191231, "43830": 20191231, 20191231.0: 20191231,
-        "2019Q3": 20190930, "2019年报": 20191231, "201906": 20190630, "2018/19": 20180000,
-        "": 0, "soon": 0, "12": 0, 3.5: 0, "2019-13-45": 0,
+        2019.0: 20190000,
+        "2019年度": 20190000,
+        "２０１９": 20190000,
+        "FY19": 20190000,
+        "2,019": 20190000,
+        "民國108年": 20190000,
+        "108年度": 20190000,
+        "108/03/09": 20190309,
+        "1080309": 20190309,
+        "二〇一九年": 20190000,
+        "2019-12-31 00:00:00": 20191231,
+        "2019-03-09T23:00:00+08:00": 20190309,
+        "31.12.2019": 20191231,
+        "12/31/19": 20191231,
+        "Dec 31, 2019": 20191231,
+        "9-Mar-19": 20190309,
+        "2019年3月9日": 20190309,
+        43830.0: 20191231,
+        "43830": 20191231,
+        20191231.0: 20191231,
+        "2019Q3": 20190930,
+        "2019年报": 20191231,
+        "201906": 20190630,
+        "2018/19": 20180000,
+        "": 0,
+        "soon": 0,
+        "12": 0,
+        3.5: 0,
+        "2019-13-45": 0,
     }.items(),
-)  # fmt: skip
+)
 def test_periods(cell, expected):
     assert period(cell) == expected
 
@@ -72,12 +145,20 @@ def test_periods(cell, expected):
 @pytest.mark.parametrize(
     ("text", "year"),
     {
-        "环保认证2017.xls": 2017, "2019年度企业环境行为表 填报日期：2020年3月5日": 2019,
-        "民國108年列管事業": 2019, "data_20191231.csv": 2019, "截至2019年6月30日": 2019,
-        "利润表101844307.zip": 0, "export 2024-03-01.csv": 0, "2017-2019年汇总": 0, "2015-19.xlsx": 0,
-        "ISO14001:2015": 0, "Exported: 2024": 0, "Sheet1": 0,
+        "环保认证2017.xls": 2017,
+        "2019年度企业环境行为表 填报日期：2020年3月5日": 2019,
+        "民國108年列管事業": 2019,
+        "data_20191231.csv": 2019,
+        "截至2019年6月30日": 2019,
+        "利润表101844307.zip": 0,
+        "export 2024-03-01.csv": 0,
+        "2017-2019年汇总": 0,
+        "2015-19.xlsx": 0,
+        "ISO14001:2015": 0,
+        "Exported: 2024": 0,
+        "Sheet1": 0,
     }.items(),
-)  # fmt: skip
+)
 def test_the_year_in_a_title_or_name(text, year):
     assert year_named([text]) == year
 
@@ -85,15 +166,33 @@ def test_the_year_in_a_title_or_name(text, year):
 @pytest.mark.parametrize(
     ("header", "known"),
     {
-        "# Stkcd": "stock_code", "ＩＳＯ １４００１": "ISO14001", "ISO14001:2015": "ISO14001",
-        "是否通過ISO9001認證": "ISO9001", "環境違法事件（是/否）": "EVA", "TOTAL_ASSETS": "total_assets",
-        "资产总计(万元)": "total_assets", "资产总计/万元": "total_assets", "Revenue in EUR million": "revenue",
-        "所有者权益(或股东权益)合计": "total_equity", "Stkcd 证券代码": "stock_code", "ESG2014": "esg_score",
-        "统一社会信用代码（组织机构代码）": "credit_code", "被处罚单位名称": "name", "处罚决定日期": "date",
-        "violation": "", "penalised": "", "deficiency": "", "净利润(同比)": "", "净利润(%)": "",
-        "净利润率": "", "成立日期": "", "污染物排放达标(0=是)": "", "esg_grade": "", "绿色专利申请数": "",
+        "# Stkcd": "stock_code",
+        "ＩＳＯ １４００１": "ISO14001",
+        "ISO14001:2015": "ISO14001",
+        "是否通過ISO9001認證": "ISO9001",
+        "環境違法事件（是/否）": "EVA",
+        "TOTAL_ASSETS": "total_assets",
+        "资产总计(万元)": "total_assets",
+        "资产总计/万元": "total_assets",
+        "Revenue in EUR million": "revenue",
+        "所有者权益(或股东权益)合计": "total_equity",
+        "Stkcd 证券代码": "stock_code",
+        "ESG2014": "esg_score",
+        "统一社会信用代码（组织机构代码）": "credit_code",
+        "被处罚单位名称": "name",
+        "处罚决定日期": "date",
+        "violation": "",
+        "penalised": "",
+        "deficiency": "",
+        "净利润(同比)": "",
+        "净利润(%)": "",
+        "净利润率": "",
+        "成立日期": "",
+        "污染物排放达标(0=是)": "",
+        "esg_grade": "",
+        "绿色专利申请数": "",
     }.items(),
-)  # fmt: skip
+)
 def test_headers(header, known):
     assert heading([header]).known == known
 

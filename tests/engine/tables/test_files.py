@@ -1,7 +1,5 @@
 """Every format is read by its content, and bad or outsized input is refused with its cause."""
 
-import io
-import zipfile
 
 import pytest
 from hypothesis import given, settings
@@ -12,9 +10,22 @@ from engine.progress import Cancelled
 from engine.tables import limits, unpacking
 from engine.tables.problems import TableProblem
 from engine.tables.sources import Source, load_sources
-from tests.tabular import LAYOUTS, kinds, lines, panel_of, refusal, text_file, workbook, zipped
+from tests.tabular import (
+    LAYOUTS,
+    kinds,
+    lines,
+    panel_of,
+    refusal,
+    text_file,
+    with_cell,
+    workbook,
+    zipped,
+)
 
-TEXT = "企业代码,企业名称,年度,环境违法事件\nA1,示例化工股份有限公司,2019,是\nA2,示例钢铁有限责任公司,2019,否\n"
+TEXT = """企业代码,企业名称,年度,环境违法事件
+A1,示例化工股份有限公司,2019,是
+A2,示例钢铁有限责任公司,2019,否
+"""
 ROWS = [line.split(",") for line in TEXT.splitlines()]
 BOOK = workbook(ROWS)
 
@@ -40,16 +51,6 @@ def open_document(more=""):
     return zipped([text_file(text, name) for name, text in parts.items()], "a.ods")
 
 
-def with_cell(cell):
-    """The workbook with one more cell, and a declared size that does not show it."""
-    with zipfile.ZipFile(io.BytesIO(BOOK.data)) as archive:
-        parts = [
-            Source(name, archive.read(name).replace(b"</sheetData>", cell + b"</sheetData>"))
-            for name in archive.namelist()
-        ]
-    return zipped(parts, "far.xlsx")
-
-
 FORMATS = [
     BOOK,
     Source("renamed.csv", BOOK.data),
@@ -64,11 +65,12 @@ FORMATS = [
     text_file(f"<html><table>{marked_up('tr', '<td><p>{}</p></td>')}</table></html>", "page.xls"),
     text_file(
         '<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
-        f"<Worksheet><Table>{marked_up('Row', '<Cell><Data>{}</Data></Cell>')}</Table></Worksheet></Workbook>",
+        f"<Worksheet><Table>{marked_up('Row', '<Cell><Data>{}</Data></Cell>')}</Table>"
+        "</Worksheet></Workbook>",
         "old.xls",
     ),
     zipped([text_file("Read me first.", "readme.txt"), Source("a.pdf", b"%PDF"), zipped([BOOK])]),
-    with_cell(b'<row r="1048576"><c r="XFD1048576" s="0"/></row>'),
+    with_cell(BOOK, b'<row r="1048576"><c r="XFD1048576" s="0"/></row>'),
 ]
 
 
@@ -130,7 +132,9 @@ UNUSABLE = {
         'id,name,year,EVA\nA,"Acme,2019,0\nB,Bolt,2019,1\nC,Cog,2019,1'
     ),
     TableProblem.TOO_MANY_COLUMNS: text_file("id,year" + ",x" * 1_000_000),
-    TableProblem.FAR_CELL: with_cell(b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
+    TableProblem.FAR_CELL: with_cell(
+        BOOK, b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    ),
 }
 
 
@@ -145,7 +149,8 @@ def test_an_unusable_file_is_named_with_its_cause_and_the_others_still_load(kind
 
 def test_an_open_document_with_a_far_cell_is_refused():
     more = (
-        '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
+        '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/>'
+        "</table:table-row>"
         '<table:table-row><table:table-cell table:number-columns-repeated="16383"/>'
         '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
     )
@@ -194,7 +199,37 @@ def test_reading_can_be_cancelled_at_any_point():
             panel_of(workbook(ROWS, f"{stop}.xlsx"), progress=progress)
 
 
-WORDS = ["id", "name", "year", "date", "EVA", "region", "净利润", "ESG2019", "2018", "2019-03-04", "Typrep", "指标", "数值", "单位", "万元", "合计", "注：x", "A", "B", "1", "0", "是", "1.5", "", "", '"', "处罚日期", "证券代码", "编号"]  # fmt: skip
+WORDS = [
+    "id",
+    "name",
+    "year",
+    "date",
+    "EVA",
+    "region",
+    "净利润",
+    "ESG2019",
+    "2018",
+    "2019-03-04",
+    "Typrep",
+    "指标",
+    "数值",
+    "单位",
+    "万元",
+    "合计",
+    "注：x",
+    "A",
+    "B",
+    "1",
+    "0",
+    "是",
+    "1.5",
+    "",
+    "",
+    '"',
+    "处罚日期",
+    "证券代码",
+    "编号",
+]
 
 
 @settings(max_examples=400)

@@ -42,13 +42,15 @@ def test_a_grouped_header_between_titles_and_footers(file):
         ",2018年,,2019年,\nid,EVA,净利润,EVA,净利润\n,,万元,,万元\nA1,0,1,1,2",
         "id,EVA,,净利润(万元),\n,2018,2019,2018,2019\nA1,0,1,1,2",
         "单位：万元\nid,指标,2018,2019\nA1,EVA,0,1\nA1,净利润,1,2",
-        "id,year,指标,数值,单位\nA1,2018,EVA,0,\nA1,2019,EVA,1,\nA1,2018,净利润,1,万元\nA1,2019,净利润,20,千元",
+        "id,year,指标,数值,单位\nA1,2018,EVA,0,\nA1,2019,EVA,1,\nA1,2018,净利润,1,万元\n"
+        "A1,2019,净利润,20,千元",
         "2018年\nid,EVA,净利润\nA1,0,1万元\n\n2019年\nid,EVA,净利润\nA1,1,2万元",
         "2018年\nid,EVA,净利润\nA1,0,10000\n\n2019年\n净利润(万元),id,EVA\n2,A1,1",
         "Company,Acme\nExported,2024-03-01\nid,year,EVA,net profit\nA1,2018,0,10000\nA1,2019,1,20000",
         "id,year,EVA,净利润\nA1,2018,0,10000\nid,year,EVA,净利润\nA1,2019,1,20000",
         '企业代码,年度,环境违法事件,净利润\n,,,\n A1 ,107年,否,"10,000"\nA1,108年,是,２万',
-        "id,EVA2018,EVA2019,净利润[报告期]2018年报,净利润[报告期]2019中报,净利润[报告期]2019年报\nA1,0,1,10000,7,20000",
+        "id,EVA2018,EVA2019,净利润[报告期]2018年报,净利润[报告期]2019中报,净利润[报告期]2019年报"
+        "\nA1,0,1,10000,7,20000",
     ],
 )
 def test_many_layouts_of_the_same_two_years(text):
@@ -107,7 +109,8 @@ def test_verdicts_follow_the_sense_of_their_column():
 
 def test_an_unknown_column_keeps_its_name_and_its_unit():
     panel = panel_of(
-        "id,year,罚款(万元),violation,邮编,Share (%)\nA,2019,3,no,100000,5%\nB,2019,5000元,yes,200000,7"
+        "id,year,罚款(万元),violation,邮编,Share (%)\n"
+        "A,2019,3,no,100000,5%\nB,2019,5000元,yes,200000,7"
     )
     assert lines(panel, "罚款(万元),violation,邮编,Share (%)") == ["3,0,100000,5", "0.5,1,200000,7"]
     assert panel.numbers == ("罚款(万元)", "violation", "Share (%)")

@@ -159,6 +159,13 @@ def test_a_complete_list_gives_every_site_a_record_for_its_years_only():
     ]
 
 
+def test_a_table_of_ticks_and_blanks_lists_everyone():
+    ticks = "id,year,EVA\nA,2018,√\nB,2018,\nA,2019,\nC,2019,√"
+    assert list(panel_of(ticks).register["id"]) == ["A", "C"]
+    complete = panel_of(ticks, options=ReadOptions(absent_means_none=("tablea.csv",)))
+    assert lines(complete, "id,EVA") == ["A,1", "A,0", "B,0", "C,1"]
+
+
 def log(last_month):
     visits = [(2018, month) for month in range(1, 13)] + [
         (2019, 1 + n % last_month) for n in range(12)
@@ -210,7 +217,11 @@ ROWS = st.lists(
 
 def files(first, second, last_year=2019):
     def text(header, rows):
-        kept = (row for row in [("A", 2017, "", "0", "5"), *rows] if row[1] <= last_year)
+        kept = (
+            row
+            for row in [("A", 2017, "", "0", "5"), ("D", 2017, "", "1", ""), *rows]
+            if row[1] <= last_year
+        )
         return header + "".join(",".join(map(str, row)) + "\n" for row in kept)
 
     return text("id,year,region,EVA,waste\n", first), text("id,year,industry,PES,waste\n", second)
