@@ -14,7 +14,8 @@ from engine.progress import Progress, unwatched
 from engine.tables.panel import Panel
 
 MAX_OTHER_COLUMNS = 24
-_SCREENED_ROWS = 50_000
+_MAX_SIZES = 4
+_SCREENED_ROWS = 30_000
 _GROUPS = ("industry", "region")
 
 
@@ -24,12 +25,14 @@ class Arranged:
 
     who: (register,) each one's enterprise. Sites with no row follow those that have one.
     groups: (2, register) the codes of their industry and region; 0 is unknown.
+    codes: (2,) how many such codes there are.
     left_out: how many columns gave way to more telling ones.
     """
 
     records: Records
     who: Ints
     groups: Ints
+    codes: Ints
     left_out: int
 
 
@@ -49,7 +52,7 @@ def arrange(
         groups[place] = _codes(np.concatenate([table[name], register[name]]))
     finished, latest = last_years(panel, indicators)
     records = Records(
-        columns=Columns(indicators),
+        columns=Columns(indicators, panel.years[0]),
         values=with_ratios(table),
         who=np.cumsum(starts, dtype=np.int32) - 1,
         years=table["year"].to_numpy(),
@@ -63,7 +66,11 @@ def arrange(
     columns, left_out = _choose(records, panel, progress)
     values = {name: records.values[name] for name in columns.names if name}
     return Arranged(
-        replace(records, columns=columns, values=values), who, groups[:, len(table) :], left_out
+        replace(records, columns=columns, values=values),
+        who,
+        groups[:, len(table) :],
+        groups.max(axis=1) + 1,
+        left_out,
     )
 
 
@@ -91,6 +98,7 @@ def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns
     sample = counted[:: 1 + len(counted) // _SCREENED_ROWS]
     names = sorted(set(records.values) - set(own.names))
     scales: dict[str, float] = {}
+    graded = set()
     for done, name in enumerate(names):
         progress(0.5 + 0.4 * done / len(names))
         values = records.values[name][sample]
@@ -98,14 +106,18 @@ def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns
         if len(known) and (known.min() < known.max() or len(known) < len(values)):
             sizes = np.abs(known[known != 0])
             scales[name] = float(np.quantile(sizes, 0.25)) if len(sizes) else 1.0
-    kept = list(scales)
-    if len(kept) > MAX_OTHER_COLUMNS:
-        telling = _telling(records, sample, scales)
-        kept = sorted(sorted(kept, key=lambda name: -telling[name])[:MAX_OTHER_COLUMNS])
+            if np.unique(np.quantile(known, (0, 1 / 3, 2 / 3, 1))).size > 2:
+                graded.add(name)
+    telling = _telling(records, sample, scales)
+    kept = sorted(sorted(scales, key=lambda name: -telling[name])[:MAX_OTHER_COLUMNS])
     flags = tuple(name for name in kept if _is_flag(records, name, counted, panel))
     amounts = tuple(name for name in kept if name not in flags)
-    columns = Columns(own.indicators, flags, amounts, tuple(scales[name] for name in amounts))
-    return columns, len(scales) - len(kept)
+    columns = replace(
+        own, flags=flags, amounts=amounts, scales=tuple(map(scales.__getitem__, amounts))
+    )
+    sizes = sorted((name for name in amounts if name in graded), key=lambda name: -telling[name])
+    lines = tuple(map(columns.names.index, sizes[:_MAX_SIZES]))
+    return replace(columns, sizes=lines), len(scales) - len(kept)
 
 
 def _is_flag(records: Records, name: str, rows: Ints, panel: Panel) -> bool:

@@ -18,12 +18,16 @@ class Columns:
 
     A yes/no line holds 1 for its marked value: an indicator's bad value, and otherwise 1.
     scales: for each amount, a typical size, below which it is read linearly and above by its log.
+    sizes: the lines of the amounts by which peers are told apart into small, middling and large.
+    first_year: whoever has a row in this year is not known to be new.
     """
 
     indicators: tuple[Indicator, ...]
+    first_year: int
     flags: tuple[str, ...] = ()
     amounts: tuple[str, ...] = ()
     scales: tuple[float, ...] = ()
+    sizes: tuple[int, ...] = ()
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -45,6 +49,10 @@ class Columns:
     @cached_property
     def bad(self) -> Floats:
         return np.array([each.bad for each in self.indicators], dtype=float)
+
+    def is_state(self, line: int) -> bool:
+        """A credential or a status, which lasts, as an incident does not."""
+        return line < self.finding and not self.incidents[line]
 
     def unmarked(self, marked: Floats) -> Floats:
         """(k, n) chances of the bad value as chances of a 1, or the reverse."""

@@ -1,22 +1,26 @@
 """Fit a forecasting method to a Panel, and ask the fitted Model what would change."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from engine.arrays import Ints
 from engine.explanation.drivers import Explanation
 from engine.factorisation.factorise import Factorisation, factorise
 from engine.factorisation.settings import Variant
 from engine.forecasting.arranging import Arranged, arrange
 from engine.forecasting.columns import with_ratios
+from engine.forecasting.combined import learn
+from engine.forecasting.examples import Examples
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.forecaster import Forecaster
 from engine.forecasting.history import History, Records
+from engine.forecasting.limits import learnable, notes_on
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.peers import Peers
-from engine.forecasting.problems import ForecastNote
 from engine.forecasting.reasons import Subjects, Witness
 from engine.forecasting.recorded import (
     Factorised,
@@ -48,7 +52,7 @@ class _Fitted:
     def forecast(self, history: History, enterprises: pd.DataFrame, progress: Progress) -> Forecast:
         columns, size = self.records.columns, len(history)
         count = columns.finding
-        factorised = factorised_risks(columns, self.factorisation, history)
+        factorised = factorised_risks(columns, self.factorisation, history.last)
         risks, finding = np.empty((count, size)), np.zeros(size)
         contributions = np.empty((count, size, len(self.witness.subjects)), np.float32)
         signs = (2 * columns.bad - 1).astype(np.float32)[:, None, None]
@@ -75,7 +79,7 @@ class _Fitted:
             chances=np.ascontiguousarray(columns.unmarked(risks).T),
             finding_chance=finding,
             factorised=columns.unmarked(factorised).T,
-            last_value=last_values(columns, history).astype(float),
+            last_value=last_values(columns, history.last).astype(float),
             last_year=history.last_year[:count].T.astype(np.int32),
             little_history=history.lasting_years[columns.finding] < _LITTLE_HISTORY,
             explanation=Explanation(self.witness.drivers(history), base, contributions),
@@ -116,7 +120,8 @@ class Model:
             size=1,
             calendar=tuple(sorted({*records.calendar, *(y for y in years if y <= records.latest)})),
         )
-        history = _replayed(alone, unwatched)
+        history = History.blank(len(records.columns.names), 1)
+        deque(alone.replay(history), maxlen=0)
         _place_register(history, self._arranged.groups[:, [row]])
         enterprise = self.forecast.enterprises.iloc[[row]].reset_index(drop=True)
         return self._fitted.forecast(history, enterprise, unwatched)
@@ -129,43 +134,44 @@ def fit(
     progress: Progress = unwatched,
 ) -> Model:
     """`indicators` are yes/no columns of the Panel. Their weights and vetoes play no part."""
-    arranged = arrange(panel, tuple(indicators), part(progress, 0, 0.1))
+    arranged = arrange(panel, tuple(indicators), part(progress, 0, 0.15))
     records, columns = arranged.records, arranged.records.columns
-    everyone = _replayed(records, part(progress, 0.1, 0.7))
-    codes = np.maximum(records.groups.max(axis=1), arranged.groups.max(axis=1, initial=0))
-    peers = Peers.of(everyone, columns.finding + 1, codes)
+    method = settings.method
+    examples = Examples(records, arranged.codes, wanted=method is Method.COMBINED)
+    everyone = History.blank(len(columns.names), records.size)
+    for done, (year, lines) in enumerate(records.replay(everyone)):
+        progress(0.15 + 0.35 * done / len(records.calendar))
+        examples.gather(year, lines, everyone)
+    peers = Peers.of(everyone, columns, arranged.codes)
+    targets = learnable(examples, everyone)
+    notes = notes_on(arranged, everyone, examples, targets, method, panel.unfinished_year)
     register = everyone.of(arranged.who)
+    del everyone
     _place_register(register, arranged.groups)
-    matrix = last_values(columns, register)
+
+    progress(0.5)
+    matrix = last_values(columns, register.last)
     factorisation = factorise(matrix, Variant.MEBF_PLUS_PLUS, settings.factorisation)
-    factorised = factorised_risks(columns, factorisation, register)
-    subjects = Subjects.of(columns, peers=settings.method is Method.COMBINED, learnt=False)
-    simple = (columns, subjects, peers.overall[:-1])
-    if settings.method is Method.COMBINED:
-        forecaster = Present(*simple, peers).centred(register, factorised)
-    elif settings.method is Method.LAST_KNOWN:
+    factorised = factorised_risks(columns, factorisation, register.last)
+    subjects = Subjects.of(columns, peers=method is Method.COMBINED, learnt=bool(targets))
+    simple = (columns, subjects, peers.overall[: columns.finding])
+    forecaster: Forecaster
+    if method is Method.COMBINED:
+        forecaster = present = Present(*simple, peers).centred(register, factorised)
+        if targets:
+            forecaster = learn(examples, targets, present, factorisation, part(progress, 0.5, 0.75))
+    elif method is Method.LAST_KNOWN:
         forecaster = LastKnown(*simple, peers).centred(register, factorised)
     else:
-        chosen = factorise(matrix, Variant(settings.method), settings.factorisation)
+        chosen = factorise(matrix, Variant(method), settings.factorisation)
         forecaster = Factorised(*simple, chosen).centred(register, factorised)
+    del examples
     witness = Witness.of(subjects, records, register, peers)
-    notes = tuple(_notes(records))
-    fitted = _Fitted(settings.method, records, forecaster, factorisation, witness, notes)
-    forecast = fitted.forecast(register, panel.register, part(progress, 0.7, 1))
+    fitted = _Fitted(method, records, forecaster, factorisation, witness, notes)
+    forecast = fitted.forecast(register, panel.register, part(progress, 0.75, 1))
     return Model(forecast, fitted, arranged, panel)
 
 
-def _replayed(records: Records, progress: Progress) -> History:
-    history = History.blank(len(records.columns.names), records.size)
-    for done, _ in enumerate(records.replay(history)):
-        progress(done / len(records.calendar))
-    return history
-
-
-def _place_register(history: History, groups: np.ndarray) -> None:
+def _place_register(history: History, groups: Ints) -> None:
+    """The register's own industry and region stand, where it gives them."""
     np.copyto(history.groups, groups, where=groups > 0)
-
-
-def _notes(records: Records) -> Iterator[Problem]:
-    if len(records.calendar) == 1:
-        yield Problem.of(ForecastNote.ONE_YEAR, year=records.finished)

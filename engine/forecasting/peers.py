@@ -1,53 +1,116 @@
-"""The rates of each industry and region, shrunk toward the rate of the whole."""
+"""How enterprises like this one have done: by industry, region, both, and size."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from engine.arrays import Floats, Ints
+from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
 
-# A group's own rate counts for half once it would be expected to hold this much variance.
-_HALF_TRUST = 4.0
+# A group's own rate counts for half when its years on record, times p(1 - p), reach these.
+_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 4.0, 2.0, 6.0, 3.0
+_BANDS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Peers:
-    """Rates of the marked value, for each indicator and for any incident.
+    """Shifts in the log-odds of the marked value, each shrunk toward its wider group.
 
-    overall: (targets,) never quite 0 or 1.
-    rates: for industry and for region, (targets, codes). The unknown group has the overall rate.
+    The targets are the indicators and "any incident". An unknown group is not shifted.
+
+    overall: (lines,) the mean of each line; a rate is never quite 0 or 1.
+    depth: the mean weight of a record, among the enterprises that have one.
+    lasting, latest: for industry and region, (targets, codes), over all years and over the last.
+    cell_keys, cells: each pair of industry and region, and (targets, pairs + 1) its further shift.
+    size_edges, sized: for each amount that measures size, the edges of its thirds, and
+        (2, codes x bands) the further shift of any incident within an industry and a region.
     """
 
     overall: Floats
-    rates: tuple[Floats, ...]
+    depth: float
+    lasting: tuple[Floats, ...]
+    latest: tuple[Floats, ...]
+    cell_keys: pd.Index
+    cells: Floats
+    size_edges: dict[int, Floats]
+    sized: dict[int, tuple[Floats, ...]]
 
     @classmethod
-    def of(cls, history: History, targets: int, codes: Ints) -> Self:
-        """`codes` is (2,): the highest code of an industry, and of a region."""
-        marked, known = history.lasting[:targets], history.lasting_years[:targets]
-        overall = (marked.sum(axis=1, dtype=float) + 0.5) / (known.sum(axis=1, dtype=float) + 1)
-        prior = (_HALF_TRUST / (overall * (1 - overall)))[:, None]
-        rates = []
-        for group, highest in zip(history.groups.astype(np.intp), codes, strict=True):
-            ones, years = (
-                np.array([np.bincount(group, line, highest + 1) for line in sums])
-                for sums in (marked, known)
-            )
-            ones[:, 0] = years[:, 0] = 0
-            rates.append((ones + prior * overall[:, None]) / (years + prior))
-        return cls(overall, tuple(rates))
-
-    def shifts(self, target: int, groups: Ints) -> Floats:
-        """(2, n) how far each one's industry and region stand from the whole, in log-odds."""
-        whole = log_odds(self.overall[target])
-        return np.array(
-            [
-                (log_odds(rates[target]) - whole).astype(np.float32)[group]
-                for rates, group in zip(self.rates, groups, strict=True)
-            ]
+    def of(cls, history: History, columns: Columns, codes: Ints) -> Self:
+        """`codes` is (2,): how many codes there are of industries, and of regions."""
+        targets = slice(columns.finding + 1)
+        totals = history.lasting.sum(axis=1, dtype=float)
+        overall = (totals + 0.5) / (history.lasting_years.sum(axis=1, dtype=float) + 1)
+        whole = log_odds(overall[targets, None])
+        record = (
+            history.lasting[targets].astype(float),
+            history.lasting_years[targets].astype(float),
         )
+        last_year = history.marked_bits[targets] & 1, history.known_bits[targets] & 1
+        last_rate = (last_year[0].sum(axis=1) + 0.5) / (last_year[1].sum(axis=1) + 1)
+        last_rate = np.where(last_year[1].any(axis=1), last_rate, overall[targets])
+        last_whole = log_odds(last_rate[:, None])
+        groups = history.groups.astype(np.intp)
+        lasting, latest = [], []
+        for group, count in zip(groups, codes, strict=True):
+            lasting.append(_shift(group, count, *record, whole, _TRUST))
+            latest.append(_shift(group, count, *last_year, last_whole, _LATEST_TRUST))
+            lasting[-1][:, 0] = latest[-1][:, 0] = 0
+            latest[-1] += last_whole - whole
+
+        cell, keys = pd.factorize(_cell_keys(groups))
+        industry, region = np.divmod(keys, 2**32)
+        expected = whole + lasting[0][:, industry] + lasting[1][:, region]
+        cells = _shift(cell, len(keys), *record, expected, _CELL_TRUST)
+        cells[:, (industry == 0) | (region == 0)] = 0
+
+        size_edges, sized = {}, {}
+        for line in columns.sizes:
+            known = history.last[line][~np.isnan(history.last[line])]
+            size_edges[line] = np.quantile(known if len(known) else [0], (1 / 3, 2 / 3))
+            band = _band(history.last[line], size_edges[line])
+            sized[line] = tuple(
+                _shift(
+                    group * _BANDS + band,
+                    count * _BANDS,
+                    record[0][-1:],
+                    record[1][-1:],
+                    whole[-1] + shifts[-1].repeat(_BANDS),
+                    _SIZE_TRUST,
+                )[0]
+                for group, count, shifts in zip(groups, codes, lasting, strict=True)
+            )
+        weights = history.lasting_years[columns.finding]
+        depth = float(weights.sum(dtype=float) + 1) / (np.count_nonzero(weights) + 1)
+        return cls(
+            overall,
+            depth,
+            tuple(lasting),
+            tuple(latest),
+            pd.Index(keys),
+            np.pad(cells, ((0, 0), (0, 1))),
+            size_edges,
+            sized,
+        )
+
+    def shifts(self, target: int, history: History) -> list[Floats]:
+        """Of each one's industry and of its region, over all years."""
+        return [each[target].take(g) for each, g in zip(self.lasting, history.groups, strict=True)]
+
+    def latest_shifts(self, target: int, history: History) -> list[Floats]:
+        return [each[target].take(g) for each, g in zip(self.latest, history.groups, strict=True)]
+
+    def cell_of(self, history: History) -> Ints:
+        """Each one's column of `cells`; the last stands for a pair that nobody had."""
+        return self.cell_keys.get_indexer(pd.Index(_cell_keys(history.groups)))
+
+    def size_shifts(self, line: int, history: History) -> list[Floats]:
+        band = _band(history.last[line], self.size_edges[line])
+        pairs = zip(self.sized[line], history.groups, strict=True)
+        return [each.take(group * _BANDS + band) for each, group in pairs]
 
 
 def log_odds(chance: Floats) -> Floats:
@@ -55,4 +118,32 @@ def log_odds(chance: Floats) -> Floats:
 
 
 def chance_of(margin: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(margin, -30, 30)))
+    return 1 / (1 + np.exp(-np.clip(margin, -15, 15)))
+
+
+def _shift(
+    group: Ints,
+    count: int,
+    marked: Floats | Ints,
+    known: Floats | Ints,
+    wider: Floats,
+    trust: float,
+) -> Floats:
+    """(targets, count) from the log-odds `wider` to each group's shrunk rate."""
+    ones, years = (
+        np.array([np.bincount(group, line, count) for line in sums]) for sums in (marked, known)
+    )
+    rate = chance_of(wider)
+    prior = trust / (rate * (1 - rate))
+    shift = np.log((ones + prior * rate) / (years - ones + prior * (1 - rate))) - log_odds(rate)
+    return np.asarray(shift, dtype=np.float32)
+
+
+def _cell_keys(groups: Ints) -> Ints:
+    keys: Ints = groups[0].astype(np.int64) * 2**32 + groups[1]
+    return keys
+
+
+def _band(values: Floats, edges: Floats) -> Ints:
+    """0 if unknown, else 1 to 3."""
+    return (~np.isnan(values)).astype(np.int8) + (values > edges[0]) + (values > edges[1])

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class ForecastNote(StrEnum):
     ONE_YEAR = "forecast.one_year"
+    ONE_YEAR_OF = "forecast.one_year_of"
     UNFINISHED = "forecast.unfinished"
     ONLY_UNFINISHED = "forecast.only_unfinished"
     NEVER_KNOWN = "forecast.never_known"

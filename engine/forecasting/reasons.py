@@ -10,7 +10,7 @@ from engine.arrays import Floats, Ints
 from engine.explanation.drivers import Band, Driver, Topic
 from engine.forecasting.columns import Columns
 from engine.forecasting.history import History, Records
-from engine.forecasting.peers import Peers
+from engine.forecasting.peers import Peers, chance_of, log_odds
 from engine.forecasting.ratios import HEALTHY
 
 MAX_DRIVERS = 40
@@ -44,8 +44,9 @@ class Subjects:
         return len(self.listed)
 
     def place(self, topic: Topic, column: str = "") -> int:
+        """The last driver takes what has none."""
         subject = (topic, column)
-        return self.listed.index(subject if subject in self.listed else (Topic.OTHER, ""))
+        return self.listed.index(subject) if subject in self.listed else len(self.listed) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +145,8 @@ class Witness:
 
     def _group(self, place: int, history: History) -> tuple[list[np.ndarray], Ints]:
         line = self.columns.finding
-        ratios = self.peers.rates[place][line] / self.peers.overall[line]
+        overall = self.peers.overall[line]
+        ratios = chance_of(log_odds(overall) + self.peers.lasting[place][line]) / overall
         spoken = np.where(ratios < 3, np.maximum(ratios.round(1), 0.1), ratios.round())
         leaning = (spoken <= 1 / _NOTABLE_RATIO).astype(int) - (spoken >= _NOTABLE_RATIO)
         spoken[0] = -1

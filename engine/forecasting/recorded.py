@@ -15,15 +15,15 @@ from engine.forecasting.peers import Peers, chance_of, log_odds
 from engine.forecasting.reasons import Subjects
 
 
-def last_values(columns: Columns, history: History) -> Floats:
+def last_values(columns: Columns, last: Floats) -> Floats:
     """(n, k) the last known value of each indicator, as it was recorded."""
-    return columns.unmarked(history.last[: columns.finding]).T
+    return columns.unmarked(last[: columns.finding]).T
 
 
-def factorised_risks(columns: Columns, fitted: Factorisation, history: History) -> Floats:
+def factorised_risks(columns: Columns, fitted: Factorisation, last: Floats) -> Floats:
     """(k, n) a factorisation's scores as chances of the bad value. A recorded incident stands."""
-    risks = columns.unmarked(fitted.score_rows(last_values(columns, history)).T)
-    stands = columns.incidents[:, None] & (history.last[: columns.finding] == 1)
+    risks = columns.unmarked(fitted.score_rows(last_values(columns, last)).T)
+    stands = columns.incidents[:, None] & (last[: columns.finding] == 1)
     return np.where(stands, 1.0, risks)
 
 
@@ -59,7 +59,7 @@ class LastKnown(Recorded):
 
     def risks(self, history: History, factorised: Floats) -> Floats:
         last = history.last[: self.columns.finding]
-        return np.where(np.isnan(last), self.peers.overall[:-1, None], last)
+        return np.where(np.isnan(last), self.peers.overall[: self.columns.finding, None], last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Factorised(Recorded):
     fitted: Factorisation
 
     def risks(self, history: History, factorised: Floats) -> Floats:
-        return factorised_risks(self.columns, self.fitted, history)
+        return factorised_risks(self.columns, self.fitted, history.last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,9 @@ class Present(Recorded):
 
     def risks(self, history: History, factorised: Floats) -> Floats:
         last = history.last[: self.columns.finding]
-        margins = log_odds(self.peers.overall[:-1, None]) + self._shifts(history).sum(axis=1)
+        margins = log_odds(self.peers.overall[: self.columns.finding, None]) + self._shifts(
+            history
+        ).sum(axis=1)
         return np.where(
             np.isnan(last), np.where(self._unseen(history), chance_of(margins), factorised), last
         )
@@ -87,7 +89,7 @@ class Present(Recorded):
         """With nothing on record, two players share the step from the overall rate."""
         prediction = super().predict(history, factorised)
         unseen = self._unseen(history)
-        overall = self.peers.overall[:-1, None]
+        overall = self.peers.overall[: self.columns.finding, None]
         alone = chance_of(log_odds(overall)[:, None] + self._shifts(history)[..., unseen])
         both = prediction.risks[:, unseen]
         for player, topic in enumerate((Topic.INDUSTRY, Topic.REGION)):
@@ -103,4 +105,4 @@ class Present(Recorded):
 
     def _shifts(self, history: History) -> Floats:
         lines = range(self.columns.finding)
-        return np.array([self.peers.shifts(line, history.groups) for line in lines])
+        return np.array([self.peers.shifts(line, history) for line in lines])

@@ -13,9 +13,16 @@ def _naming(template: str) -> Callable[..., str]:
 
 MESSAGES = {
     ForecastNote.ONE_YEAR: N_(
-        "No enterprise has outcomes in two different years, so nothing can be learnt about change. "
+        "The records do not follow any enterprise from one year to another, so nothing can be "
+        "learnt about change. "
         "This ranking describes {year}: recorded values stand and blanks are estimated. Add "
         "earlier years to get a forecast."
+    ),
+    ForecastNote.ONE_YEAR_OF: _naming(
+        N_(
+            "“{column}” is not followed from one year to another, so its recorded values stand "
+            "in place of a forecast."
+        )
     ),
     ForecastNote.UNFINISHED: N_(
         "{year} is unfinished. Its incidents count in the forecast, the reasons and the vetoes, "

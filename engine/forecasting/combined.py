@@ -1,0 +1,174 @@
+"""`combined`: for each indicator, a logistic model with a few shallow trees on its margin."""
+
+import os
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from engine.arrays import Floats
+from engine.explanation.trees import DEPTH, Trees
+from engine.factorisation.factorise import Factorisation
+from engine.forecasting.boosting import boost
+from engine.forecasting.examples import YEAR_WEIGHT, Examples
+from engine.forecasting.features import Features, factorised_role
+from engine.forecasting.forecaster import Prediction
+from engine.forecasting.history import History
+from engine.forecasting.logistic import Logistic, fit_logistic
+from engine.forecasting.peers import chance_of
+from engine.forecasting.recorded import Present, factorised_risks
+from engine.progress import Progress
+
+_PENALTY = 200.0
+_LEAST_SPREAD = 0.3
+_ROUNDS = 24
+_TREES = {
+    "objective": "binary:logistic",
+    "max_depth": DEPTH,
+    "max_bin": 32,
+    "eta": 0.15,
+    "lambda": 100,
+    "min_child_weight": 10,
+}
+# Below this much information, n p (1 - p), trees that are held back so firmly change nothing.
+_LEAST_FOR_TREES = 50
+_MAX_THREADS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """One target's model. `drivers` gives each feature's driver."""
+
+    logistic: Logistic
+    trees: Trees
+    drivers: tuple[int, ...]
+
+    @property
+    def base_margin(self) -> float:
+        return self.logistic.base + self.trees.base
+
+    def explain(self, values: Sequence[Floats], contributions: Floats) -> Floats:
+        """Fill (drivers, n) with SHAP values that total the risk less its base; return the risks."""
+        terms = zip(values, self.logistic.means, self.logistic.coefficients, strict=True)
+        for driver, (feature, mean, coefficient) in zip(self.drivers, terms, strict=True):
+            contributions[driver] += (feature - mean) * coefficient
+        self.trees.add_contributions(values, contributions)
+        shift = np.zeros(contributions.shape[1])
+        for each in contributions:
+            shift += each
+        base, risks = chance_of(np.asarray(self.base_margin)), chance_of(self.base_margin + shift)
+        # From log-odds to chances, along the line between the base and the risk.
+        slope = np.full_like(risks, base * (1 - base))
+        np.divide(risks - base, shift, out=slope, where=np.abs(shift) > 1e-9)
+        contributions *= slope.astype(np.float32)
+        return risks
+
+
+@dataclass(frozen=True, eq=False)
+class Combined:
+    """`learnt` is by line of the History. An indicator that is not in it describes the present."""
+
+    present: Present
+    learnt: Mapping[int, Learnt]
+    year: int
+
+    @cached_property
+    def base(self) -> Floats:
+        base = self.present.base.copy()
+        for target in self.learnt.keys() & range(len(base)):
+            base[target] = chance_of(np.asarray(self.learnt[target].base_margin))
+        return base
+
+    def predict(self, history: History, factorised: Floats) -> Prediction:
+        present, count = self.present, len(self.base)
+        shape = (len(present.subjects), len(history))
+        if all(target in self.learnt for target in range(count)):
+            risks, contributions = np.empty_like(factorised), np.zeros((count, *shape), np.float32)
+        else:
+            described = present.predict(history, factorised)
+            risks, contributions = described.risks, described.contributions
+            contributions[[target for target in self.learnt if target < count]] = 0
+        features = Features(present.columns, history, present.peers, self.year)
+        shared, scores = features.shared().values, _with_finding(factorised, present)
+
+        def explain(target: int) -> Floats:
+            values = [*shared, *features.own(target).values, scores[target]]
+            own = contributions[target] if target < count else np.zeros(shape, np.float32)
+            return self.learnt[target].explain(values, own)
+
+        finding = None
+        for target in self.learnt:
+            if target < count:
+                risks[target] = explain(target)
+            else:
+                finding = explain(target)
+        return Prediction(risks, finding, contributions)
+
+
+def learn(
+    examples: Examples,
+    targets: Sequence[int],
+    present: Present,
+    factorisation: Factorisation,
+    progress: Progress,
+) -> Combined:
+    """Each target is fitted on one thread, so the number of cores cannot change a result."""
+    scores = [
+        _with_finding(factorised_risks(present.columns, factorisation, each.last), present)
+        for each in examples.years
+    ]
+    learnt = {}
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+    with threadpool_limits(1, "blas"):
+        try:
+            fits = [pool.submit(_learn, examples, target, scores, present) for target in targets]
+            for done, (target, future) in enumerate(zip(targets, fits, strict=True)):
+                progress(done / len(targets))
+                learnt[target] = future.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return Combined(present, learnt, examples.records.finished + 1)
+
+
+def _learn(examples: Examples, target: int, scores: list[Floats], present: Present) -> Learnt:
+    years = [
+        (each, each.samples[target], score[target])
+        for each, score in zip(examples.years, scores, strict=True)
+        if target in each.samples
+    ]
+    newest, sample, _ = years[-1]
+    roles = (*newest.shared.roles, *sample.own.roles, factorised_role(present.columns, target))
+    values = np.hstack(
+        [
+            np.vstack([each.shared.values.take(own.rows, axis=1), own.own.values, score[own.rows]])
+            for each, own, score in years
+        ]
+    )
+    labels = np.concatenate([own.labels for _, own, _ in years])
+    weights = np.concatenate(
+        [own.weights * YEAR_WEIGHT ** (newest.year - each.year) for each, own, _ in years]
+    )
+    shares = weights / weights.sum()
+    information = float(weights @ labels * (1 - shares @ labels))
+    variances = np.square(values) @ shares - np.square(values @ shares)
+    penalties = (
+        _PENALTY * (max(information, 1) / 200) ** 0.3 * np.maximum(variances, _LEAST_SPREAD**2)
+    )
+    penalties *= [role.firmness for role in roles]
+    expected = np.array([role.expected for role in roles])
+    logistic, margins = fit_logistic(values, labels, weights, penalties, expected)
+    trees = []
+    if information >= _LEAST_FOR_TREES:
+        fields = {"label": labels, "weight": weights, "base_margin": margins}
+        trees = boost(values.T, fields, _TREES, _ROUNDS)
+    drivers = tuple(present.subjects.place(*role.subject) for role in roles)
+    return Learnt(logistic, Trees.of(trees, drivers), drivers)
+
+
+def _with_finding(factorised: Floats, present: Present) -> Floats:
+    """(targets, n) MEBF++ scores; that of any incident is the highest of theirs."""
+    highest = factorised[present.columns.incidents].max(axis=0, initial=0)
+    return np.vstack([factorised, highest]).astype(np.float32)
