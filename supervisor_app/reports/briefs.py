@@ -128,6 +128,10 @@ class _Page:
         self.canvas.setFillColor(HexColor(colour))
         self.canvas.rect(x, self.y - below, width, height, stroke=0, fill=1)
 
+    def tick_box(self, x: float) -> None:
+        self.box(x, 1, 8.5, 8.5, LIGHT.muted)
+        self.box(x + 0.6, 0.4, 7.3, 7.3, LIGHT.surface)
+
     def heading(self, text: str) -> None:
         self.y -= 24
         self.put(text, _LEFT, 11, LIGHT.accent)
@@ -251,7 +255,7 @@ class _Page:
                 )
                 break
             self.y -= 3 + 1.4 * size
-            self.put("□", _LEFT, 10)
+            self.tick_box(_LEFT)
             self.y += 1.4 * size
             self.lines(item, _LEFT + 14, size, most=4)
 
@@ -260,7 +264,8 @@ class _Page:
         self.heading(form_word("visits", "outcome"))
         self.y -= 14
         for at, outcome in enumerate(Outcome):
-            self.put(f"□ {outcome_label(outcome)}", _LEFT + at * 102)
+            self.tick_box(_LEFT + at * 102)
+            self.put(outcome_label(outcome), _LEFT + at * 102 + 14)
         self.y -= 30
         blanks = (
             (form_word("visits", "day"), 0, 150),

@@ -36,7 +36,7 @@ def results_sheet(plan: Plan, visits: Sequence[Visit], fieldwork: Fieldwork, *no
         id_column(visits),
         Column(_("Enterprise"), [visit.name for visit in visits], 30, TEXT, wrap=True),
         Column(
-            form_word("visits", "inspectors"), ["; ".join(v.team) for v in visits], 18, TEXT, True
+            form_word("visits", "inspectors"), ["; ".join(v.team) for v in visits], 26, TEXT, True
         ),
         Column(form_word("visits", "month"), [v.month for v in visits], 10, PLAIN, centred=True),
         entry(

@@ -6,6 +6,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -154,6 +155,9 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
     header = Format().set_bold().set_font_color(LIGHT.on_accent).set_text_wrap()
     header = header.set_background_color(LIGHT.accent).set_align("vcenter").set_align("center")
     header_lines = max(_lines(column.header, max(1, column.width - 3)) for column in sheet.columns)
+    starts = _picture_rows(sheet, top + _length(sheet) + 2)
+    # These rows must not show their columns' lines and tints.
+    bare = [*range(top), *range(starts[0] - 1, starts[-1] if sheet.pictures else 0)]
     return {
         # Unless the writer holds the whole sheet, it loses the heights of the title and notes.
         "dedupe_strings": _length(sheet) <= _MOST_FITTED,
@@ -166,7 +170,7 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
         "row_heights": {row: height for row, (*_rest, height) in enumerate(banner)}
         | {top: _LINE_POINTS * header_lines + 8}
         | {top + 1 + row: height for row, height in _heights(sheet).items()},
-        "row_formats": {row: Format().set_align("top") for row in range(top)},
+        "row_formats": {row: Format().set_align("top") for row in bare},
         "column_widths": widths,
         "column_formats": [_cell_format(column) for column in sheet.columns],
         "freeze_panes": {"row": top + 1, "col": sheet.frozen_columns},
@@ -185,7 +189,9 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
             for name, column in zip(headers, sheet.columns, strict=True)
             if column.tones
         },
-        "images": list(_pictures(sheet, top + _length(sheet) + 2)),
+        "images": [
+            {"data": png, "row": row} for png, row in zip(sheet.pictures, starts, strict=False)
+        ],
         "page_setup": {
             "paper_size": _A4,
             "landscape": sheet.landscape,
@@ -198,8 +204,7 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _pictures(sheet: Sheet, row: int) -> Iterator[dict[str, object]]:
-    for png in sheet.pictures:
-        yield {"data": png, "row": row, "col": 0, "scale": 0.5}
-        (height,) = struct.unpack_from(">I", png, 20)
-        row += math.ceil(height / 2 / _ROW_PIXELS) + 1
+def _picture_rows(sheet: Sheet, first: int) -> list[int]:
+    """Where each picture starts, and where the last ends. A PNG states its doubled resolution."""
+    heights = (struct.unpack_from(">I", png, 20)[0] / 2 for png in sheet.pictures)
+    return list(accumulate((math.ceil(each / _ROW_PIXELS) + 1 for each in heights), initial=first))

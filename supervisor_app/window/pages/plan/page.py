@@ -169,8 +169,9 @@ class PlanPage(Page):
         show_text(self._warnings, describe_all(notes))
         if drawn and current:
             self._expected.setText(plan_expectation(drawn))
-        elif not found.obstacles:
-            self._expected.setText(expectation(visits, outlook.planned, outlook.at_random))
+        else:
+            expected = expectation(visits, outlook.planned, outlook.at_random)
+            self._expected.setText("" if found.obstacles else expected)
 
         self._state_line.setVisible(drawn is not None)
         if drawn:
@@ -204,9 +205,10 @@ class PlanPage(Page):
         set_role(self._draw, "" if self.in_force else "primary")
 
     def _show_obstacles(self, problems: tuple[Problem, ...]) -> None:
-        show_text(self._obstacles, describe_all(problems))
-        if problems:
-            self._expected.clear()
+        text = describe_all(problems)
+        if text and self.in_force:
+            text = _("Before drawing again: {problems}").format(problems=text)
+        show_text(self._obstacles, text)
 
     def _set_visits(self, visits: float) -> None:
         change_settings(self.workspace, _("Visits"), f"{visits:.0f}", visits=round(visits))

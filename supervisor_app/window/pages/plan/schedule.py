@@ -75,7 +75,8 @@ class ScheduleTab(QWidget):
         self.table = Table(_("Schedule"))
         self.table.current_changed.connect(self._describe)
         self.table.row_activated.connect(self._open)
-        self._detail = label(role="muted", wrap=True)
+        self.table.setMinimumHeight(190)
+        self._detail, self._count = label(wrap=True), label(role="muted", wrap=True)
         self._export = menu_button(
             _("Export what is shown"),
             [
@@ -91,8 +92,8 @@ class ScheduleTab(QWidget):
             [(_("Add an enterprise…"), self.add), (_("Remove an enterprise…"), self.remove)],
         )
         filters = row((self._search, 1), *(choice for choice, _test in self._filters))
-        below = row((self._detail, 1), self._brief, by_hand, self._export)
-        fill(self, column(filters, (self.table, 1), below))
+        below = row((self._count, 1), self._brief, by_hand, self._export)
+        fill(self, column(filters, (self.table, 1), self._detail, below))
         self._show(([], Finder([])))
 
     def show_plan(self, plan: Plan | None, period: Period) -> None:
@@ -158,9 +159,9 @@ class ScheduleTab(QWidget):
 
     def _describe(self) -> None:
         at = self.table.current
-        if at is None:
-            self._detail.setText(self._selection() if self._cases else "")
-        else:
+        self._count.setText(self._selection() if self._cases else "")
+        self._detail.setVisible(at is not None)
+        if at is not None:
             case = self._cases[at]
             checks = _("To check: {subjects}").format(subjects=case.subjects)
             self._detail.setText(f"{_('; ').join([case.why, case.reasons])}\n{checks}")
