@@ -50,7 +50,7 @@ def arrange(
     for place, name in enumerate(_GROUPS):
         progress(0.1 + 0.2 * place)
         groups[place] = _codes(np.concatenate([table[name], register[name]]))
-    finished, latest = last_years(panel, indicators)
+    finished, latest = _last_years(panel, indicators)
     records = Records(
         columns=Columns(indicators, panel.years[0]),
         values=with_ratios(table),
@@ -58,7 +58,7 @@ def arrange(
         years=table["year"].to_numpy(),
         groups=groups[:, : len(table)],
         size=int(starts.sum() + absent.sum()),
-        calendar=tuple(year for year in panel.years if year <= latest),
+        calendar=tuple(year for year in panel.years if year <= finished or year == latest),
         finished=finished,
         latest=latest,
     )
@@ -74,15 +74,20 @@ def arrange(
     )
 
 
-def last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
+def outcome_years(panel: Panel, indicators: tuple[Indicator, ...]) -> list[int]:
+    """The years in which any indicator is known."""
+    known = np.logical_or.reduce([panel.table[each.name].notna() for each in indicators])
+    return sorted(pd.unique(panel.table["year"].to_numpy()[known]).tolist())
+
+
+def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
     """The last finished year of the indicator data, and its last year of all.
 
     An unfinished year that is the only one is taken as it stands.
     """
-    known = np.logical_or.reduce([panel.table[each.name].notna() for each in indicators])
-    years = np.unique(panel.table["year"].to_numpy()[known]).tolist() or list(panel.years)
+    years = outcome_years(panel, indicators) or list(panel.years)
     if years[-1] == panel.unfinished_year and len(years) > 1:
-        return years[-1] - 1, years[-1]
+        return years[-2], years[-1]
     return years[-1], years[-1]
 
 

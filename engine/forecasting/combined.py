@@ -1,8 +1,6 @@
 """`combined`: for each indicator, a logistic model with a few shallow trees on its margin."""
 
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from engine.arrays import Floats
 from engine.explanation.trees import DEPTH, Trees
 from engine.factorisation.factorise import Factorisation
-from engine.forecasting.boosting import boost
+from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.examples import YEAR_WEIGHT, Examples
 from engine.forecasting.features import Features, factorised_role
 from engine.forecasting.forecaster import Prediction
@@ -24,18 +22,16 @@ from engine.progress import Progress
 
 _PENALTY = 200.0
 _LEAST_SPREAD = 0.3
-_ROUNDS = 24
+_ROUNDS = 16
 _TREES = {
-    "objective": "binary:logistic",
     "max_depth": DEPTH,
     "max_bin": 32,
-    "eta": 0.15,
-    "lambda": 100,
+    "eta": 0.6,
+    "lambda": 500,
     "min_child_weight": 10,
 }
 # Below this much information, n p (1 - p), trees that are held back so firmly change nothing.
 _LEAST_FOR_TREES = 50
-_MAX_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,16 +116,9 @@ def learn(
         _with_finding(factorised_risks(present.columns, factorisation, each.last), present)
         for each in examples.years
     ]
-    learnt = {}
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
     with threadpool_limits(1, "blas"):
-        try:
-            fits = [pool.submit(_learn, examples, target, scores, present) for target in targets]
-            for done, (target, future) in enumerate(zip(targets, fits, strict=True)):
-                progress(done / len(targets))
-                learnt[target] = future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        fits = side_by_side(lambda each: _learn(examples, each, scores, present), targets, progress)
+    learnt = dict(zip(targets, fits, strict=True))
     return Combined(present, learnt, examples.records.finished + 1)
 
 

@@ -56,9 +56,12 @@ class History:
     def __len__(self) -> int:
         return int(self.last.shape[1])
 
-    def of(self, who: Ints) -> Self:
-        """A copy for some of the enterprises."""
-        return type(self)(*(getattr(self, each.name).take(who, axis=1) for each in fields(self)))
+    def of(self, who: Ints | slice) -> Self:
+        """For some of the enterprises."""
+        arrays = (getattr(self, each.name) for each in fields(self))
+        if isinstance(who, slice):
+            return type(self)(*(each[:, who] for each in arrays))
+        return type(self)(*(each.take(who, axis=1) for each in arrays))
 
     def record(self, year: int, lines: Floats, elapsed: int, finished: bool) -> None:
         """An unfinished year moves on only the records that it adds to."""

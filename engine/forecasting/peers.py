@@ -11,7 +11,7 @@ from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
 
 # A group's own rate counts for half when its years on record, times p(1 - p), reach these.
-_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 4.0, 2.0, 6.0, 3.0
+_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 4.0, 4.0, 6.0, 6.0
 _BANDS = 4
 
 

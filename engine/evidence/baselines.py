@@ -1,0 +1,53 @@
+"""What the methods are held against, besides one another: chance, and XGBoost as it comes."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.forecasting.boosting import boost_and_predict, side_by_side
+from engine.forecasting.grounds import Grounds
+from engine.progress import Progress
+
+_STOCK_ROUNDS = 100
+_MOST_EXAMPLES = 100_000
+
+
+class Baseline(StrEnum):
+    XGBOOST = "xgboost"
+    RANDOM = "random"
+
+
+def at_random(grounds: Grounds) -> Floats:
+    """(k, register) the overall rate of each bad value, the same for everyone."""
+    rates = grounds.peers.overall[: grounds.arranged.records.columns.finding, None]
+    return np.broadcast_to(rates, grounds.factorised.shape)
+
+
+def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
+    """(k, register) risks from XGBoost with its default settings, on the year before's row."""
+    records, who = grounds.arranged.records, grounds.arranged.who
+    columns = records.columns
+
+    def features(rows: Ints) -> Floats:
+        values = [*records.groups[:, rows], *(each[rows] for each in records.values.values())]
+        return np.clip(np.array(values), -1e30, 1e30).astype(np.float32).T
+
+    follows = (np.diff(records.who) == 0) & (np.diff(records.years) == 1)
+    before = np.flatnonzero(follows & (records.years[1:] <= records.finished))
+    last_row = np.full(records.size, -1)
+    rows = records.rows[records.finished]
+    last_row[records.who[rows]] = rows
+    asked = np.where(last_row[who, None] < 0, np.float32(np.nan), features(last_row[who]))
+    risks = at_random(grounds).copy()
+
+    def forecast(line: int) -> None:
+        outcomes = records.values[columns.names[line]][before + 1]
+        known = np.flatnonzero(~np.isnan(outcomes))
+        known = known[:: 1 + len(known) // _MOST_EXAMPLES]
+        labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
+        if 0 < labels.sum() < len(labels):
+            risks[line] = boost_and_predict(features(before[known]), labels, _STOCK_ROUNDS, asked)
+
+    side_by_side(forecast, range(columns.finding), progress)
+    return risks

@@ -1,0 +1,163 @@
+"""What the default draw would have found in past years, and on whom its visits would have fallen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.evidence.forward import Evidence, Past
+from engine.evidence.verdict import ENOUGH_CASES, judged_past
+from engine.planning.outlook import draw_chances
+from engine.planning.summary import FindingRate
+from engine.progress import Progress, unwatched
+from engine.supervision.assessment import Assessment, assess
+from engine.supervision.rules import Rules
+
+GROUPINGS = ("region", "industry", "size")
+_CURVE_POINTS = 9
+_ENOUGH_OUTCOMES = 400
+_LEAST_FOR_RATE = 10
+_MOSTLY_KNOWN = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Payoff:
+    """Visits that find a problem, in one year; where `years` are several, in an average one.
+
+    An enterprise with no outcome is taken to do as the others that are drawn with it.
+
+    low, high: a 95% interval for `planned`.
+    top: for the top of the list, or NaN if too few of its outcomes are known.
+    known_share: of the register, those with an outcome.
+    curve: `visits`, `planned`, `at_random` and `top`, for a range of visits.
+    burden: by `grouping` and `group`: `enterprises`, the share `selected`, the `hit_rate` of those
+        selected and the `finding_rate` of all. A rate is NaN on too few outcomes.
+    """
+
+    years: tuple[int, ...]
+    visits: int
+    planned: float
+    low: float
+    high: float
+    at_random: float
+    top: float
+    known_share: float
+    curve: pd.DataFrame
+    burden: pd.DataFrame
+
+    @property
+    def only_visited(self) -> bool:
+        return self.known_share < _MOSTLY_KNOWN
+
+
+def payoff(
+    evidence: Evidence, rules: Rules, visits: int, progress: Progress = unwatched
+) -> Payoff | None:
+    """None if no year tells whether an incident happened. Nothing is fitted."""
+    past = _enough(judged_past(evidence))
+    if not past:
+        return None
+    assessments = [assess(each.forecast, rules) for each in past]
+    found = np.concatenate([each.found for each in past]).astype(float)
+    known = ~np.isnan(found)
+    ranks = np.concatenate([each.ranks for each in assessments])
+    register = min(len(each.found) for each in past)
+    visits = min(visits, register)
+    reach = min(register, 3 * visits)
+    points = sorted(
+        {visits, *np.linspace(0, reach, _CURVE_POINTS + 1).round().astype(int).tolist()} - {0}
+    )
+    rows, drawn = [(0, 0.0, 0.0, 0.0)], np.zeros(len(found))
+    for done, count in enumerate(points):
+        progress(done / len(points))
+        chances = _draw_chances(assessments, count)
+        drawn = chances if count == visits else drawn
+        top = found[known & (ranks <= count)]
+        told = len(top) >= min(_LEAST_FOR_RATE, count * len(past))
+        rates = _rate(chances, found), found[known].mean(), top.mean() if told else np.nan
+        rows.append((count, *(count * each for each in rates)))
+    curve = pd.DataFrame(rows, columns=["visits", "planned", "at_random", "top"])
+    _, planned, at_random, top_found = rows[1 + points.index(visits)]
+    low, high = _interval(drawn, found, visits)
+    return Payoff(
+        years=tuple(each.year for each in past),
+        visits=visits,
+        planned=planned,
+        low=min(planned, visits * low),
+        high=max(planned, visits * high),
+        at_random=at_random,
+        top=top_found,
+        known_share=float(known.mean()),
+        curve=curve,
+        burden=_burden(past, drawn, found),
+    )
+
+
+def _enough(past: Sequence[Past]) -> Sequence[Past]:
+    """The last year, with as many before it as it takes to have outcomes to speak of."""
+    for first in reversed(range(len(past))):
+        found = np.concatenate([each.found for each in past[first:]])
+        if np.isfinite(found).sum() >= _ENOUGH_OUTCOMES and np.nansum(found) >= ENOUGH_CASES:
+            return past[first:]
+    return past
+
+
+def _draw_chances(assessments: Sequence[Assessment], visits: int) -> Floats:
+    return np.concatenate([draw_chances(each, visits) for each in assessments])
+
+
+def _rate(chances: Floats, found: Floats) -> float:
+    """The finding rate of a draw, among the known outcomes."""
+    known = ~np.isnan(found)
+    weight = chances[known].sum()
+    return float((chances[known] * found[known]).sum() / weight) if weight else np.nan
+
+
+def _interval(chances: Floats, found: Floats, visits: int) -> tuple[float, float]:
+    """Of the rate. It covers the luck of the draw, and the outcomes that have to be estimated."""
+    rate, weights = _rate(chances, found), chances[~np.isnan(found)]
+    if np.isnan(rate):
+        return 0.0, 1.0
+    luck = (chances * (1 - chances)).sum() / chances.sum() / visits
+    unknown = 1 - weights.sum() / chances.sum()
+    variance = luck + unknown * np.square(weights).sum() / weights.sum() ** 2
+    if variance < 1e-9:
+        return rate, rate
+    worth = max(1, round(1 / variance))
+    return FindingRate(round(rate * worth), worth).interval
+
+
+def _burden(past: Sequence[Past], chances: Floats, found: Floats) -> pd.DataFrame:
+    known = ~np.isnan(found)
+    parts = pd.DataFrame(
+        {
+            "enterprises": 1,
+            "drawn": chances,
+            "known": known,
+            "found": np.nan_to_num(found),
+            "drawn_known": chances * known,
+            "drawn_found": chances * np.nan_to_num(found),
+        }
+    )
+    tables = []
+    for grouping in GROUPINGS:
+        if grouping == "size":
+            keys = np.array(["", "1", "2", "3"])[np.concatenate([each.sizes for each in past])]
+        else:
+            keys = np.concatenate([each.forecast.enterprises[grouping] for each in past])
+        sums = parts.groupby(keys).sum()
+        if grouping != "size":
+            sums = sums.sort_values("enterprises", ascending=False, kind="stable")
+        told = sums["known"] >= _LEAST_FOR_RATE
+        table = {
+            "grouping": grouping,
+            "group": sums.index,
+            "enterprises": np.ceil(sums["enterprises"] / len(past)),
+            "selected": sums["drawn"] / sums["enterprises"],
+            "hit_rate": (sums["drawn_found"] / sums["drawn_known"]).where(told),
+            "finding_rate": (sums["found"] / sums["known"]).where(told),
+        }
+        tables.append(pd.DataFrame(table))
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,105 @@
+"""What the forward test adds up to: the methods side by side, a verdict, and the calibration."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from engine.evidence.baselines import Baseline
+from engine.evidence.forward import ANY_INCIDENT, Evidence, Past
+from engine.evidence.measures import auc_error
+from engine.forecasting.methods import Method
+from engine.planning.summary import FindingRate
+
+ENOUGH_CASES = 20
+_BINS, _LEAST_PER_BIN = 10, 30
+
+
+class Standing(StrEnum):
+    NO_YEARS = "no years"
+    TOO_LITTLE = "too little"
+    NO_BETTER = "no better"
+    BETTER = "better"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The chosen method against the better of a random order and the last known values.
+
+    indicator: what it is judged on: any incident or, without one, the best recorded indicator.
+    stronger: another contender that did clearly better, or "".
+    """
+
+    standing: Standing
+    indicator: str = ANY_INCIDENT
+    years: tuple[int, ...] = ()
+    cases: int = 0
+    clear: int = 0
+    auc: float = np.nan
+    rival: str = ""
+    rival_auc: float = np.nan
+    stronger: str = ""
+    stronger_auc: float = np.nan
+
+
+def judged_years(evidence: Evidence) -> tuple[int, ...]:
+    """The first year is forecast from one year alone, so it counts only if it is the only one."""
+    return evidence.years[1:] or evidence.years
+
+
+def averages(evidence: Evidence) -> pd.DataFrame:
+    """The figures by indicator and method: means over the judged years, and total counts."""
+    figures = evidence.figures[evidence.figures["year"].isin(judged_years(evidence))]
+    how = dict.fromkeys(("auc", "top_tenth", "brier"), "mean") | {"outcomes": "sum", "cases": "sum"}
+    return figures.groupby(["indicator", "method"], sort=False, as_index=False).agg(how)
+
+
+def verdict(evidence: Evidence) -> Verdict:
+    if not evidence.years:
+        return Verdict(Standing.NO_YEARS)
+    table, years = averages(evidence), judged_years(evidence)
+    rarer = np.minimum(table["cases"], table["outcomes"] - table["cases"])
+    indicator = str(table["indicator"].iloc[int(np.argmax(rarer))])
+    if (table["indicator"] == ANY_INCIDENT).any():
+        indicator = ANY_INCIDENT
+    rows = table[table["indicator"] == indicator].set_index("method")
+    cases = int(rows["cases"].iloc[0])
+    clear = int(rows["outcomes"].iloc[0]) - cases
+    aucs = rows["auc"]
+    if min(cases, clear) < ENOUGH_CASES or aucs.isna().any():
+        return Verdict(Standing.TOO_LITTLE, indicator, years, cases, clear)
+    simple = [each for each in (Baseline.RANDOM, Method.LAST_KNOWN) if each != evidence.method]
+    rival, best = str(aucs[simple].idxmax()), str(aucs.idxmax())
+    auc = float(aucs[evidence.method])
+    luck = 2 * auc_error(auc, cases, clear)
+    return Verdict(
+        Standing.BETTER if auc - aucs[rival] > luck else Standing.NO_BETTER,
+        *(indicator, years, cases, clear, auc, rival, float(aucs[rival])),
+        stronger=best if aucs[best] - auc > luck and best != rival else "",
+        stronger_auc=float(aucs[best]),
+    )
+
+
+def judged_past(evidence: Evidence) -> tuple[Past, ...]:
+    years = judged_years(evidence)
+    return tuple(each for each in evidence.recent if each.year in years) or evidence.recent
+
+
+def calibration(evidence: Evidence) -> pd.DataFrame:
+    """Finding chances in bands of about equal size, beside the rate found and its 95% interval."""
+    past = judged_past(evidence)
+    chances = np.concatenate([[], *(each.forecast.finding_chance for each in past)])
+    found = np.concatenate([[], *(each.found for each in past)])
+    chances, found = chances[~np.isnan(found)], found[~np.isnan(found)]
+    rows = []
+    if len(found):
+        bins = int(np.clip(len(found) // _LEAST_PER_BIN, 1, _BINS))
+        distinct = np.unique(chances)
+        few = len(distinct) <= bins
+        edges = distinct if few else np.quantile(chances, np.arange(1, bins) / bins)
+        band = np.searchsorted(edges, chances)
+        for members in (band == each for each in np.unique(band)):
+            rate = FindingRate(int(found[members].sum()), int(members.sum()))
+            rows.append((chances[members].mean(), rate.rate, *rate.interval, rate.inspected))
+    return pd.DataFrame(rows, columns=["chance", "rate", "low", "high", "outcomes"])

@@ -1,0 +1,49 @@
+"""The evidence job: how every method would have done on the user's own past."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from engine.evidence.forward import Evidence, forward_test
+from engine.evidence.payoff import Payoff, payoff
+from engine.evidence.verdict import Verdict, averages, calibration, verdict
+from engine.jobs.rank import indicators_in
+from engine.planning.fieldwork import Fieldwork
+from engine.progress import Progress, unwatched
+from engine.supervision.rules import Rules
+from engine.tables.panel import Panel
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    """The Evidence read under the user's rules and number of visits."""
+
+    evidence: Evidence
+    rules: Rules
+    verdict: Verdict
+    averages: pd.DataFrame
+    calibration: pd.DataFrame
+    payoff: Payoff | None
+
+
+def evidence(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Evidence:
+    """The slow part. Weights, vetoes and thresholds play no part in it."""
+    return forward_test(panel, indicators_in(panel, rules), rules.forecast, progress)
+
+
+def appraise(
+    tested: Evidence, rules: Rules, visits: int, progress: Progress = unwatched
+) -> Appraisal:
+    return Appraisal(
+        tested,
+        rules,
+        verdict(tested),
+        averages(tested),
+        calibration(tested),
+        payoff(tested, rules, visits, progress),
+    )
+
+
+def planned_visits(panel: Panel, fieldwork: Fieldwork) -> int:
+    """The number set for the plan or, until one is, about a tenth of the register."""
+    return fieldwork.settings.visits or max(1, round(float(f"{len(panel.register) / 10:.2g}")))
