@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.indicators import Indicator
 from engine.tables.contents import Tally, is_flag, judge
-from engine.tables.fields import read_field
+from engine.tables.fields import bad_value, read_field
 from engine.tables.grid import Tick
 from engine.tables.labels import Labels, united
 from engine.tables.merging import Given, merge_flags, merge_numbers, on_one_scale
@@ -17,7 +17,7 @@ from engine.tables.periods import YEAR
 from engine.tables.problems import Findings
 from engine.tables.report import Role
 from engine.tables.table import Field, Part, Table
-from engine.tables.vocabulary import Content, folded, terms
+from engine.tables.vocabulary import Content, folded, squeezed, terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,13 +55,17 @@ class Assembler:
         return judge(name, field.tally, self.indicators) == Content.NUMBER and bool(field.tally)
 
     def numbers(self, name: str, content: Content, placed: Sequence[Placed], size: int) -> Floats:
+        fields = [each.part.fields[name] for each in placed]
+        bad = (
+            bad_value(name, fields, self.indicators) if self.contents[name] == Content.YES_NO else 1
+        )
         givens = [
             Given(
                 p.table,
                 p.part,
                 p.at,
                 read_field(
-                    name, content, p.table, p.part, self.indicators, self.findings, self.tick
+                    name, content, bad, p.table, p.part, self.indicators, self.findings, self.tick
                 ),
             )
             for p in placed
@@ -76,7 +80,6 @@ class Assembler:
             ]
             return merge_numbers(name, givens, size, self.findings, scale)
         if self.contents[name] == Content.YES_NO and all(map(_is_binary, givens)):
-            bad = self.indicators[name].bad if name in self.indicators else 1
             return merge_flags(name, givens, size, bad, self.findings)
         self.contents[name] = content
         return merge_numbers(name, givens, size, self.findings)
@@ -124,6 +127,23 @@ def name_alike(tables: Sequence[Table], indicators: Mapping[str, Indicator]) -> 
         }
         if renamed:
             table.rename(renamed)
+
+
+def spelt_alike(labels: Labels, years: Ints) -> Labels:
+    """One spelling for a region or industry: the commonest in the first year that names it."""
+    spellings = defaultdict(list)
+    for code, text in enumerate(labels.texts):
+        spellings[squeezed(text).rstrip(".。")].append(code)
+    rivals = [codes for key, codes in spellings.items() if key and len(codes) > 1]
+    if not rivals:
+        return labels
+    first = np.full(len(labels.texts), YEAR, years.dtype)
+    np.minimum.at(first, labels.codes, years)
+    counts = np.bincount(labels.codes[years == first[labels.codes]], minlength=len(first))
+    chosen = np.arange(len(first), dtype=np.int32)
+    for codes in rivals:
+        chosen[codes] = min(codes, key=lambda code: (first[code], -counts[code]))
+    return Labels(chosen[labels.codes], labels.texts)
 
 
 def add_sums(columns: dict[str, Floats]) -> None:

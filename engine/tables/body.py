@@ -9,8 +9,8 @@ import numpy as np
 from engine.arrays import Bools, Ints
 from engine.tables.grid import Cell, Grid, Tick, address
 from engine.tables.headings import known_name
-from engine.tables.layout import Layout
-from engine.tables.periods import year_named
+from engine.tables.layout import Layout, is_value
+from engine.tables.periods import period, year_named
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.vocabulary import folded, recognise, words
 
@@ -74,6 +74,16 @@ def find_body(
     totals = said == _Says.TOTAL
     suspects = (said == _Says.HEADER) | _holding(grid, layout.headings[key].text)[rows]
     repeats, stop = _headers_again(grid, layout, rows, suspects, tick)
+    stop = min(
+        stop,
+        _other_table(
+            grid,
+            filled,
+            rows,
+            (said == _Says.WORDS) | (said == _Says.HEADER),
+            ~(notes | totals | repeats),
+        ),
+    )
     within = rows < stop
     data = ~(notes | totals | repeats) & within
     next_start = None
@@ -151,6 +161,25 @@ def _headers_again(
     return repeats, grid.height
 
 
+def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools, data: Bools) -> int:
+    """The header of a summary or the like: after a gap, words where the table has values."""
+    kept = rows[data]
+    after_gap = np.flatnonzero((np.diff(kept) > 1) & worded[data][1:] & (filled[kept[1:]] > 1)) + 1
+    for place in after_gap[:_MOST_REMARKS].tolist():
+        row, last = int(kept[place]), int(kept[place - 1])
+        pairs = [pair for pair in zip(grid.row(row), grid.row(last), strict=True) if pair[0]]
+        if (
+            not any(is_value(cell) or period(cell) for cell, _above in pairs)
+            and any(above and is_value(above) for _cell, above in pairs)
+            and (
+                any(known_name(cell) for cell, _above in pairs)
+                or filled[row : row + 2].tolist() == [filled[row]] * 2 != [filled[last]] * 2
+            )
+        ):
+            return row
+    return grid.height
+
+
 def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Findings) -> Bools:
     """In a text file, a separator left unquoted moves every later value into the wrong column."""
     if not grid.separator or grid.lengths is None or not data.any():
@@ -164,6 +193,13 @@ def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Fin
     findings.add_each(
         TableProblem.ROW_TOO_LONG, grid.place, rows[long], lambda row: (address(row, header), {})
     )
+    last = int(rows[data][-1])
+    if (
+        last == grid.height - 1
+        and (grid.lengths[rows[data]] < header).sum() == 1
+        and grid.lengths[last] < header
+    ):
+        findings.add(TableProblem.ENDS_EARLY, grid.cell(last, int(grid.lengths[last])))
     return long
 
 

@@ -1,5 +1,6 @@
 """The period of each row: from a column, else from the title, the sheet's name or the file's."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import PurePosixPath
@@ -11,7 +12,7 @@ from engine.problems import Place
 from engine.tables.grid import Cells, Grid, Tick, address, spelt
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
-from engine.tables.periods import YEAR, period_reader, year_named
+from engine.tables.periods import YEAR, part_of_year, period_reader, year_named
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import YearFrom
 
@@ -37,6 +38,10 @@ def periods_in_columns(
     if len(found) == 2:
         dates = found["date"]
         periods = np.where((periods == 0) | (periods // YEAR == dates // YEAR), dates, periods)
+    elif len(dating) == 2 and "year" in found:
+        periods = np.where(
+            periods > 0, periods // YEAR * YEAR + _days(grid, dating[1], rows, tick), 0
+        )
     column = next(column for column in dating if column.name in found)
     cells = grid.columns[column.index].at(rows)
     blank = ~cells.filled() & (periods == 0)
@@ -46,6 +51,13 @@ def periods_in_columns(
     periods[_strays(periods // YEAR)] = 0
     _report_missing(grid.place, cells, column, rows, periods == 0, findings)
     return periods
+
+
+def _days(grid: Grid, column: Column, rows: Ints, tick: Tick) -> Ints:
+    cells = grid.columns[column.index].at(rows)
+    in_quarters = bool(re.search("季|quarter", column.key.lower()))
+    days: Ints = cells.each(lambda cell: part_of_year(cell, in_quarters), np.int32, tick)
+    return days[cells.codes]
 
 
 def was_merged(blank: Bools) -> bool:
@@ -58,16 +70,34 @@ def last_filled(blank: Bools) -> Ints:
     return np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
 
 
-def year_around(place: Place, titles: Sequence[str], findings: Findings) -> tuple[int, YearFrom]:
+def year_around(
+    place: Place, titles: Sequence[str], findings: Findings, sheet_first: bool
+) -> tuple[int, YearFrom]:
     """The year that the surroundings of a table name, or 0."""
     path = PurePosixPath(place.file)
     titled, sheet = year_named(list(titles)), year_named([place.sheet])
     filed = next(filter(None, (year_named([name]) for name in reversed(path.parts))), 0)
+    if sheet and sheet_first:
+        titled = 0
     other = sheet or year_named([path.name])
     if titled and other and titled != other:
         findings.add(TableProblem.YEARS_DIFFER, place, title=titled, name=other)
     named = ((titled, YearFrom.TITLE), (sheet, YearFrom.SHEET), (filed, YearFrom.FILE))
     return next((each for each in named if each[0]), (0, YearFrom.NOWHERE))
+
+
+def titles_are_copies(grids: Sequence[Grid]) -> bool:
+    """Whether sheets named for different years have one year in their titles, left from copying."""
+    titled = [
+        year_named([" ".join(grid.row(row, 50)) for row in range(min(2, grid.height))])
+        for grid in grids
+    ]
+    pairs = {
+        (title, year)
+        for title, grid in zip(titled, grids, strict=True)
+        if title and (year := year_named([grid.place.sheet]))
+    }
+    return len({title for title, _year in pairs}) < len(pairs)
 
 
 def _strays(years: Ints) -> Bools:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -30,6 +30,7 @@ MARK_SAMPLE = 100
 def read_field(
     name: str,
     content: Content,
+    bad: int,
     table: Table,
     part: Part,
     indicators: Mapping[str, Indicator],
@@ -39,7 +40,7 @@ def read_field(
     """A value for each row, NaN where unknown. Grades are places in `grade_names`."""
     field = part.fields[name]
     if content == Content.YES_NO:
-        values = flag_values(name, field, indicators, tick)
+        values = flag_values(name, field, bad, indicators, tick)
         if _counts(name, field, indicators):
             findings.add(TableProblem.COUNTS, table.place, column=field.header)
     elif content == Content.GRADE:
@@ -60,15 +61,23 @@ def read_field(
     return values if field.sizes is None or field.converts else _scaled(values, field.sizes)
 
 
+def bad_value(name: str, fields: Iterable[Field], indicators: Mapping[str, Indicator]) -> int:
+    """The indicator's. Any other column's is 1, unless its verdicts are passes, such as 合格."""
+    if name in indicators:
+        return indicators[name].bad
+    texts = (text for field in fields for text in field.cells.texts[:MARK_SAMPLE].tolist())
+    return int(bool(re.search(words().adverse_header, folded(name))) or names_a_fault(texts))
+
+
 def flag_values(
-    name: str, field: Field, indicators: Mapping[str, Indicator], tick: Tick = lambda: None
+    name: str,
+    field: Field,
+    bad: int,
+    indicators: Mapping[str, Indicator],
+    tick: Tick = lambda: None,
 ) -> Floats:
     """0, 1, NaN or `UNREADABLE` for each of the field's distinct values."""
     texts = field.cells.texts[:MARK_SAMPLE].tolist()
-    if name in indicators:
-        bad = indicators[name].bad
-    else:
-        bad = int(bool(re.search(words().adverse_header, folded(name))) or names_a_fault(texts))
     counts = _counts(name, field, indicators)
     # With no ticks beside it, an x is as often a tick as a cross.
     crosses_alone = {text.lower() for text in texts if text} == {"x"} and np.isnan(

@@ -11,7 +11,9 @@ from engine.tables.values import Unit, plain_text, unit
 from engine.tables.vocabulary import Content, content_of, folded, recognise, squeezed, words
 
 # Wind and iFinD put their parameters after the name: 资产总计 [报告期] 2019年报 [单位] 万元.
-_TAG = re.compile(r"\[(单位|單位|[^\[\]\d]{0,4}(?:期|年度|年份|类型|類型|币种|级别))\]([^\[\n]*)")
+_TAG = re.compile(
+    r"\[(单位|單位|[^\[\]\d]{0,4}(?:期|年度|年份|类型|類型|币种|幣種|级别|标准|方式))\]([^\[\n]*)"
+)
 _BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]*)[)\]】〕]")
 _BEFORE_UNIT = re.compile(r"[/_,:\s]+|(?=[十百千]?[万萬亿億千]元$)")
 _HARMLESS = re.compile("或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|")
@@ -70,7 +72,7 @@ def heading(cells: Sequence[str]) -> Heading:
         stem,
         *(known or ("", 0)),
         period,
-        next((found for cell in reversed(read) if (found := cell.unit)), None),
+        _telling([cell.unit for cell in read]),
         next((cell.scope for cell in read if cell.scope is not None), OWN),
     )
 
@@ -102,7 +104,8 @@ def _known(named: list[_Cell]) -> tuple[str, int] | None:
     is_code = code.stem.isascii() and not named[-1].stem.isascii()
     return (
         code.known
-        if is_code or re.fullmatch("是否|是/否|有无|金额|期末.*|本期.*", named[-1].stem)
+        if is_code
+        or re.fullmatch(r"(是否|是/否|有无|金额|期末.{0,2}|本期.{0,2})(\(.*\))?", named[-1].stem)
         else None
     )
 
@@ -125,12 +128,12 @@ def _cell(cell: str) -> _Cell:
     found, scope, qualified = unit(stem.strip("[]")), None, False
     for aside in (*tags, *asides):
         if is_unit(aside):
-            found = unit(aside)
+            found = _telling([found, unit(aside)])
         elif len(aside) > 1 and scope_of(aside) is not None:
             scope = scope_of(aside)
         elif named := split_period(aside)[1]:
             period = named
-        else:
+        elif aside not in tags:
             qualified |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
     is_share = "%" in stem or (found is not None and found.size < 1)
     known = recognise(stem) or recognise(bare) or _bilingual(bare, asides)
@@ -139,6 +142,13 @@ def _cell(cell: str) -> _Cell:
     if is_other or _TURNED_ROUND.search(squeezed(stem)):
         known = None
     return _Cell(stem, known, period, found, scope)
+
+
+def _telling(units: list[Unit | None]) -> Unit | None:
+    """The last that has a size: a currency beside 万元 must not undo it."""
+    return max(
+        reversed([each for each in units if each]), key=lambda each: each.size != 1, default=None
+    )
 
 
 def _apart(stem: str) -> tuple[str, list[str]]:

@@ -11,7 +11,7 @@ from engine.indicators import Indicator, Kind
 from engine.problems import NOWHERE, Refusal
 from engine.progress import Progress
 from engine.tables import completeness, limits
-from engine.tables.assembling import Assembler, Placed, add_sums, by_column, name_alike
+from engine.tables.assembling import Assembler, Placed, add_sums, by_column, name_alike, spelt_alike
 from engine.tables.labels import Labels, distinct
 from engine.tables.matching import match
 from engine.tables.merging import is_summed
@@ -72,10 +72,10 @@ class Joiner:
         rows = self._rows(listing, complete, len(ids))
         if self.results and results_unfinished and results_unfinished <= last:
             _keep_findings_only(self.results, results_unfinished, self.indicators)
-        numbers, texts, order = self._columns(rows, listing)
+        numbers, texts = self._columns(rows, listing)
         for name, (years, none) in complete.items():
             numbers[name][np.isnan(numbers[name]) & np.isin(rows.years, years)] = none
-        order += self._attach(rows, numbers, texts)
+        self._attach(rows, numbers, texts)
         add_sums(numbers)
 
         unfinished = last if is_unfinished else None
@@ -90,7 +90,13 @@ class Joiner:
         kept = rows.years > 0
         texts["id"] = Labels(rows.who, ids.tolist())
         sites = self._frame(IDENTITY, rows.is_site, rows, {}, texts) if rows.is_site.any() else None
-        names = dict.fromkeys((*KEYS, *(n for n in terms() if n in numbers or n in texts), *order))
+        names = dict.fromkeys(
+            (
+                *KEYS,
+                *(n for n in terms() if n in numbers or n in texts),
+                *sorted([*numbers, *texts]),
+            )
+        )
         table = self._frame(tuple(names), kept, rows, numbers, texts)
         return Panel(
             table,
@@ -157,7 +163,7 @@ class Joiner:
 
     def _columns(
         self, rows: _Rows, listing: Sequence[Table]
-    ) -> tuple[dict[str, Floats], dict[str, Labels], list[str]]:
+    ) -> tuple[dict[str, Floats], dict[str, Labels]]:
         size = len(rows.keys)
         placed = [
             Placed(
@@ -189,17 +195,17 @@ class Joiner:
                 )
                 continue
             labels = self.assembler.texts(name, having, size, listing)
+            if name in GROUPINGS:
+                labels = spelt_alike(labels, rows.years)
             if of_sites or name in IDENTITY:
                 above = np.maximum.accumulate(np.where(labels.codes > 0, np.arange(size), 0))
                 labels = labels.at(np.maximum(above, first_row))
             texts[name] = labels
-        return numbers, texts, list(columns)
+        return numbers, texts
 
-    def _attach(
-        self, rows: _Rows, numbers: dict[str, Floats], texts: Mapping[str, Labels]
-    ) -> list[str]:
-        """Add the columns of tables by region, industry or year, and return their names."""
-        taken, added = {*numbers, *texts}, []
+    def _attach(self, rows: _Rows, numbers: dict[str, Floats], texts: Mapping[str, Labels]) -> None:
+        """Add the columns of tables by region, industry or year."""
+        taken = {*numbers, *texts}
         for table in self.shared:
             by = next((name for name in GROUPINGS if name in table.columns), "year")
             table.rename(
@@ -214,12 +220,10 @@ class Joiner:
                     if (content := self.assembler.content(name, placed)) != Content.TEXT:
                         values = self.assembler.numbers(name, content, placed, size)
                         numbers[name] = fill(numbers.get(name), values[slots])
-                        added.append(name)
             count = len(distinct(rows.who[reached]))
             table.report = replace(table.report, enterprises=count, matched=count)
             if not count:
                 self.findings.add(TableProblem.NOTHING_MATCHES, table.place)
-        return added
 
     def _check(self, rows: _Rows) -> None:
         years, counts = np.unique(rows.years[rows.listed], return_counts=True)

@@ -47,7 +47,7 @@ def find_layout(grid: Grid, filled: Ints, start: int, name_of: Namer = known_nam
     if anchor is None:
         return None
     top = bottom = anchor
-    keys = [place for place, cell in enumerate(grid.row(anchor)) if _is_key(name_of(cell), True)]
+    keys = [place for place, cell in enumerate(grid.row(anchor)) if is_key(name_of(cell), True)]
     while bottom - top < _DEEPEST_HEADER and _continues(grid, bottom + 1, anchor, keys):
         bottom += 1
     while top > max(start, anchor - 2) and _groups(grid.row(top - 1), grid.row(top)):
@@ -70,7 +70,7 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
     return Layout(top, bottom, tuple(filter(None, titles)), headings)
 
 
-def _is_key(name: str, or_period: bool = False) -> bool:
+def is_key(name: str, or_period: bool = False) -> bool:
     content = content_of(name)
     return name == "name" or content == Content.ID or (or_period and content == Content.PERIOD)
 
@@ -83,8 +83,8 @@ def _anchor(grid: Grid, searched: list[int], filled: Ints, name_of: Namer) -> in
     best, most, wide_rows = None, 0.0, 0
     for row in searched:
         cells = grid.row(row, _COLUMNS_SEARCHED)
-        names = {name_of(cell) for cell in cells if len(cell) < 100 and not _is_value(cell)} - {""}
-        keyed = any(_is_key(name, True) for name in names)
+        names = {name_of(cell) for cell in cells if len(cell) < 100 and not is_value(cell)} - {""}
+        keyed = any(is_key(name, True) for name in names)
         if keyed or len(names) > 1:
             score = len(names) + keyed + 2 * (filled[row] > half)
             if score > most:
@@ -99,7 +99,7 @@ def _anchor(grid: Grid, searched: list[int], filled: Ints, name_of: Namer) -> in
     return next((row for row in searched if filled[row] > max(half, 1)), None)
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
     return not math.isinf(number(cell)) or not math.isinf(yes_no(cell, 1))
 
 
@@ -132,7 +132,7 @@ def _continues(grid: Grid, row: int, anchor: int, keys: list[int]) -> bool:
         return False
     dated = any(content_of(known_name(above[key])) == Content.PERIOD for key in keys)
     labels = [
-        (_is_period(cell) and not dated) or is_unit(cell) or known_name(cell) or not _is_value(cell)
+        (_is_period(cell) and not dated) or is_unit(cell) or known_name(cell) or not is_value(cell)
         for cell in new
     ]
     return all(labels) and (bool(new) or cells == above)
@@ -192,6 +192,6 @@ def _spread(grid: Grid, number: int, row: list[str], below: list[list[str]]) -> 
             blanks = takewhile(lambda at: not row[at] and under[at], range(first + 1, len(row)))
             spans[first] = max(blanks, default=first)
     for first, last in spans.items():
-        if not _is_key(known_name(row[first]), True):
+        if not is_key(known_name(row[first]), True):
             for place in range(first + 1, min(last + 1, len(row))):
                 row[place] = row[first]

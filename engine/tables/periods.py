@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from engine.tables.grid import Cell
+from engine.tables.grid import Cell, spelt
 from engine.tables.vocabulary import squeezed, words
 
 YEAR = 10_000
@@ -45,6 +45,9 @@ _PARTS = {
 }
 _PART = "|".join(_PARTS)
 _Y = r"(?:19[5-9]|20\d)\d"
+_RANGE = re.compile(rf"{_Y}年?\s*[-~–—至到]\s*(?:{_Y}|[2-9]\d|1[3-9])(?![/.-]?\d)")
+# The year of a circular or a standard, as in 环办〔2016〕12号 and GB 16297-1996.
+_CITATION = re.compile(rf"[〔(\[【]{_Y}[〕)\]】]第?\d+[号號]|(?:GB|HJ|DB)[/T\d .]+-{_Y}")
 _IN_TEXT = re.compile(
     rf"(?:民[国國]\s*\d{{2,3}}|(?<![\d.])1[0-4]\d(?=\s*年)"
     rf"|(?:(?<![a-z])fy\s*)?(?:(?<!\d)|(?<=14001)|(?<=9001))(?<!001:){_Y}(?:[01]\d[0-3]\d)?(?!\d))"
@@ -58,7 +61,7 @@ def period(cell: Cell, day_first: bool = True) -> int:
     if not isinstance(cell, str):
         return _from_number(cell)
     text = _TIME.sub("", unicodedata.normalize("NFKC", cell[:60]).lower().strip(" '\"=\ufeff"))
-    text = _CHINESE_YEAR.sub(lambda year: year[0].translate(_NUMERALS), text)
+    text = _in_digits(text)
     if re.fullmatch(r"[12][,. ']\d{3}([.,]0+)?", text):
         return _checked(int(text[0] + text[2:5]))
     if fraction := re.fullmatch(r"(\d{4}(?=[.,]0+$)|\d{5,14})([.,]\d+)?|\d{3}", text):
@@ -115,6 +118,14 @@ def period_reader(texts: list[str]) -> Callable[[Cell], int]:
     return read
 
 
+def part_of_year(cell: Cell, in_quarters: bool) -> int:
+    """MMDD for a month or a quarter that stands beside the year: 3, Q1, 中报 or December."""
+    text = spelt(cell)
+    if text.isdecimal() and len(text) < 3:
+        text = f"Q{int(text)}" if in_quarters else f"{text}月"
+    return period(f"2000 {text}") % YEAR
+
+
 def split_period(header: str) -> tuple[str, int]:
     """A header without the one period that it names, and that period."""
     found = list(_IN_TEXT.finditer(header))
@@ -127,21 +138,27 @@ def year_named(texts: list[str]) -> int:
     """The one year that these titles or names describe, or 0. The day of an export is not it."""
     years, dated = set(), set()
     for text in texts:
-        text = unicodedata.normalize("NFKC", text)
-        text = _CHINESE_YEAR.sub(lambda year: year[0].translate(_NUMERALS), text)
-        if re.search(rf"{_Y}年?\s*[-~–—至到]\s*(?:{_Y}|[2-9]\d|1[3-9])(?![\d/.-]\d|\d)", text):
+        text = _CITATION.sub("", _in_digits(unicodedata.normalize("NFKC", text)))
+        if _RANGE.search(text):
             return 0
+        if re.fullmatch(r"1[0-4]\d|(?i:fy) ?\d\d", text):
+            years.add(period(text) // YEAR)
         for found in _IN_TEXT.finditer(text):
             before = squeezed(text[max(0, found.start() - 16) : found.start()])
             if re.search(f"({words().made_on})[a-z]*(日期|时间|于)?\\W*$", before):
                 continue
             year, day = divmod(period(found[0]), YEAR)
-            if day in (0, YEAR_END) or (not found[0][-1].isdigit() and found[0][-1] != "日"):
+            is_day = found[0][-1].isdigit() or found[0].endswith("日")
+            if day in (0, YEAR_END):
                 years.add(year)
-            elif re.search("截[至止]|统计|报告期|asof|asat", before):
+            elif not is_day or re.search("截[至止]|统计|报告期|asof|asat", before):
                 dated.add(year)
     named = (years or dated) - {0}
     return named.pop() if len(named) == 1 else 0
+
+
+def _in_digits(text: str) -> str:
+    return _CHINESE_YEAR.sub(lambda year: year[0].translate(_NUMERALS), text)
 
 
 def _from_number(number: float) -> int:

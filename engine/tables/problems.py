@@ -42,6 +42,7 @@ class TableProblem(StrEnum):
     ROW_WITHOUT_ID = "tables.row_without_id"
     ROW_WITHOUT_YEAR = "tables.row_without_year"
     ROW_TOO_LONG = "tables.row_too_long"
+    ENDS_EARLY = "tables.ends_early"
     COLUMN_WITHOUT_YEAR = "tables.column_without_year"
     SAME_HEADER = "tables.same_header"
     AMBIGUOUS_NUMBER = "tables.ambiguous_number"

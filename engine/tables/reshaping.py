@@ -55,7 +55,9 @@ def parts_of(shape: Shape, periods: Ints, remarks: Sequence[str]) -> list[Part]:
     money = _unit_in((*shape.titles, *remarks[:20], place.sheet, place.file))
     groups: dict[tuple[int, int], dict[str, Field]] = defaultdict(dict)
     for column in shape.columns:
-        if column.name not in _NOT_FIELDS:
+        if column.name not in _NOT_FIELDS and (
+            column.heading.parts or shape.grid.columns[column.index].filled()[shape.rows].any()
+        ):
             shape.tick()
             when = column.period, column.heading.scope if column.period else OWN
             groups[when][column.name] = _field(shape, column, money, sizes)

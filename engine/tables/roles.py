@@ -11,7 +11,7 @@ import numpy as np
 from engine.indicators import Indicator, Kind
 from engine.problems import Refusal
 from engine.tables.contents import Sort, Tally, is_flag, judge
-from engine.tables.fields import flag_values
+from engine.tables.fields import bad_value, flag_values
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
 from engine.tables.periods import YEAR
@@ -164,7 +164,8 @@ def _positive(table: Table, indicators: Mapping[str, Indicator]) -> dict[str, in
     positive = {}
     for name in table.flags:
         fields = [part.fields[name] for part in table.parts if name in part.fields]
-        read = np.concatenate([flag_values(name, field, indicators) for field in fields])
+        bad = bad_value(name, fields, indicators)
+        read = np.concatenate([flag_values(name, field, bad, indicators) for field in fields])
         if set(read[np.isfinite(read)].tolist()) == {_recorded(name, indicators)}:
             positive[name] = _recorded(name, indicators)
     deciding = [name for name in table.flags if name in indicators] or table.flags

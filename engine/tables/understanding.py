@@ -20,6 +20,7 @@ from engine.tables.labels import Labels
 from engine.tables.layout import Layout, find_layout, layout_at
 from engine.tables.naming import Choices, Column, name_columns
 from engine.tables.options import LEFT_OUT, Correction, ReadOptions
+from engine.tables.panes import panes
 from engine.tables.periods import YEAR, split_period
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import ColumnReport, TableReport, YearFrom, names_table, table_key
@@ -35,12 +36,13 @@ _PREVIEW_COLUMNS = 500
 
 @dataclass(frozen=True)
 class Reader:
-    """What the reading of every sheet shares."""
+    """What the reading of every sheet shares. `sheet_first` trusts its name over its title."""
 
     options: ReadOptions
     indicators: Mapping[str, Indicator]
     findings: Findings
     tick: Tick
+    sheet_first: bool = False
 
     def tables(self, grid: Grid) -> Iterator[Table | TableReport]:
         """Each table of the sheet or, for one that cannot be used, the report that says why."""
@@ -51,6 +53,9 @@ class Reader:
             found = find_layout(
                 grid, filled, start, lambda cell: mapped.of(cell) or known_name(cell)
             )
+            if found and not start and (halves := panes(grid, found)):
+                yield from (table for half in halves for table in self.tables(half))
+                return
             signature = found.signature if found else table_key(grid.place)
             correction = self.options.corrections.get(signature, Correction())
             if (
@@ -155,7 +160,9 @@ class Reader:
             return periods, YearFrom.COLUMN
         given = [year for key, year in self.options.years.items() if names_table(key, place)]
         year, year_from = (
-            (given[-1], YearFrom.USER) if given else year_around(place, shape.titles, self.findings)
+            (given[-1], YearFrom.USER)
+            if given
+            else year_around(place, shape.titles, self.findings, self.sheet_first)
         )
         years = np.full(len(shape.rows), year, np.int32)
         if body.section_years.any() and not given:

@@ -47,7 +47,7 @@ def plain_text(cell: Cell) -> str:
 
 @lru_cache(maxsize=1024)
 def unit(text: str) -> Unit | None:
-    key = re.sub("^(金额)?(单位|units?):?|^in(?=.{3})|of(?=.{3})|[,'()]", "", squeezed(text))
+    key = re.sub("^(金额)?(单位|units?):?|^in(?=.{3})|of(?=.{3})|[,.'()]", "", squeezed(text))
     if key in ("%", "percent", "pct", "百分比"):
         return Unit(0.01)
     if key == "‰":

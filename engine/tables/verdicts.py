@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from engine.problems import Place, Problem
+from engine.tables.dating import titles_are_copies
 from engine.tables.options import LEFT_OUT, OWN_NAME, ReadOptions
 from engine.tables.problems import TableProblem
 from engine.tables.report import TableReport, names_table
@@ -19,6 +20,7 @@ _NOT_A_TABLE = (TableProblem.EMPTY, TableProblem.NO_TABLE, TableProblem.NO_ROWS,
 def file_outcomes(file: File, reader: Reader) -> list[Table | TableReport]:
     """A sheet of notes beside a table is passed over, as is such a file in a folder or zip."""
     place = Place(file.name)
+    reader = replace(reader, sheet_first=len(file.grids) > 1 and titles_are_copies(file.grids))
     outcomes = [each for grid in file.grids if grid.height for each in reader.tables(grid)]
     if not outcomes:
         problem = file.problems[0] if file.problems else Problem.of(TableProblem.EMPTY, place)

@@ -128,7 +128,8 @@ def province():
                 random.integers(0, 128, sites).tolist(), random.random(sites).tolist(), strict=True
             )
             rows = (
-                f"S{n:08},示例第{n}号企业有限公司,{year},行业{n % 90},区县{n % 120},{flags[f]},{1e4 * x:.3f},{f // 120 * n}\n"
+                f"S{n:08},示例第{n}号企业有限公司,{year},行业{n % 90},区县{n % 120},"
+                f"{flags[f]},{1e4 * x:.3f},{f // 120 * n}\n"
                 for n, (f, x) in enumerate(drawn)
             )
             file.write("".join(rows).encode())

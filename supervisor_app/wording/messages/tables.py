@@ -118,6 +118,10 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "The row has more fields than the header, so its values may have shifted. It was left "
         "out. Put quotation marks around any value that contains the separator."
     ),
+    TableProblem.ENDS_EARLY: N_(
+        "The file ends in the middle of this row, so it may have been cut short. What it holds "
+        "was read. Check that the download was complete."
+    ),
     TableProblem.COLUMN_WITHOUT_YEAR: N_(
         "“{column}” names no year, though the other columns do. It was left out. Add the year to "
         "its header."

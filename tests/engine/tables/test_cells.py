@@ -157,6 +157,9 @@ def test_periods(cell, expected):
         "ISO14001:2015": 0,
         "Exported: 2024": 0,
         "Sheet1": 0,
+        "108": 2019,
+        "2019年度报表（环办〔2016〕12号）": 2019,
+        "2019年度 2020年3月": 2019,
     }.items(),
 )
 def test_the_year_in_a_title_or_name(text, year):

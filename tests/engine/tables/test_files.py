@@ -1,6 +1,5 @@
 """Every format is read by its content, and bad or outsized input is refused with its cause."""
 
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -145,6 +144,11 @@ def test_an_unusable_file_is_named_with_its_cause_and_the_others_still_load(kind
     panel = panel_of(source, BOOK, lenient=True)
     assert len(panel.table) == 2 and panel.problems == (problem,)
     assert panel_of(source, lenient=True).table.empty
+
+
+def test_a_workbook_with_a_password_is_named_as_such():
+    data = OLD.data[:512] + "EncryptedPackage".encode("utf-16-le")
+    assert refusal(Source("a.xlsx", data)).kind == TableProblem.ENCRYPTED
 
 
 def test_an_open_document_with_a_far_cell_is_refused():

@@ -46,11 +46,20 @@ def test_a_grouped_header_between_titles_and_footers(file):
         "A1,2019,净利润,20,千元",
         "2018年\nid,EVA,净利润\nA1,0,1万元\n\n2019年\nid,EVA,净利润\nA1,1,2万元",
         "2018年\nid,EVA,净利润\nA1,0,10000\n\n2019年\n净利润(万元),id,EVA\n2,A1,1",
-        "Company,Acme\nExported,2024-03-01\nid,year,EVA,net profit\nA1,2018,0,10000\nA1,2019,1,20000",
+        "Company,Acme\nExported,2024-03-01\nid,year,EVA,net profit\n"
+        "A1,2018,0,10000\nA1,2019,1,20000",
+        'id,EVA18,EVA2018,EVA2019,"净利润\n[报告期]2018年报\n[单位]万元\n[币种]人民币",'
+        "净利润_2019_万元\nA1,x,0,1,1,2",
+        "id,year,EVA,净利润\n,,(flag),万元\nA1,2018,0,1\nA1,2019,1,2",
+        "2018年,,,,2019年\nid,EVA,净利润(万元),,id,EVA,净利润(万元)\nA1,0,1,,A1,1,2",
+        "id,year,季度,EVA,净利润\nA1,2018,4,0,10000\nA1,2019,4,0,20000\nA1,2019,2,1,90000",
+        "id,year,EVA,净利润\nA1,2018,0,10000\nA1,2019,1,20000\n\nDistrict,Count\nNorth,2019",
+        "id,year,EVA,净利润\nA1,2018,0,1\nA1,2019,1,2\n注：单位为万元。",
+        "id,date,EVA,net profit (EUR 000)\nA1,18/12/31,0,10\nA1,19/12/31,1,20",
         "id,year,EVA,净利润\nA1,2018,0,10000\nid,year,EVA,净利润\nA1,2019,1,20000",
         '企业代码,年度,环境违法事件,净利润\n,,,\n A1 ,107年,否,"10,000"\nA1,108年,是,２万',
-        "id,EVA2018,EVA2019,净利润[报告期]2018年报,净利润[报告期]2019中报,净利润[报告期]2019年报"
-        "\nA1,0,1,10000,7,20000",
+        "id,EVA2018,EVA2019,净利润[报告期]2018年报,净利润[报告期]2019中报,"
+        "净利润[报告期]2019年报\nA1,0,1,10000,7,20000",
     ],
 )
 def test_many_layouts_of_the_same_two_years(text):
@@ -89,6 +98,27 @@ def test_a_year_comes_from_the_title_then_the_sheet_then_the_file():
     assert refusal(workbook(rows, "2017-2019.xlsx")).kind == TableProblem.NO_YEAR
 
 
+def test_a_title_copied_from_sheet_to_sheet_does_not_merge_the_years():
+    rows = [["2018年企业环境行为表"], ["id", "EVA"], ["A", 0]]
+    assert panel_of(workbook({"2018": rows, "2019": rows})).years == (2018, 2019)
+
+
+def test_a_list_printed_in_two_columns():
+    text = "2019年\n序号,企业名称,EVA,序号,企业名称,EVA\n1,a,0,3,c,1\n2,b,1,,,"
+    assert lines(panel_of(text), "id,year,EVA") == ["a,2019,0", "b,2019,1", "c,2019,1"]
+
+
+def test_a_text_file_that_stops_within_a_row_is_pointed_out():
+    assert kinds(panel_of("id,year,EVA,SEA\nA,2019,1,0\nB,2019,0")) == ["ends_early"]
+
+
+def test_a_failed_visit_stands_before_its_column_is_an_indicator():
+    panel = panel_of(
+        "id,date,Result\nA,2019-03-04,Fail\nA,2019-11-25,Pass", "id,year,Result\nB,2019,Fail"
+    )
+    assert lines(panel, "id,Result") == ["A,0", "B,0"]
+
+
 def test_a_row_that_cannot_be_placed_is_reported_with_its_cell():
     panel = panel_of("id,year,EVA\nA,2019,0\nB,soon,1\n,2019,1\nC,2091,0\nD,2019,1,5\nE,2019,0")
     assert lines(panel, "id") == ["A", "E"]
@@ -113,7 +143,7 @@ def test_an_unknown_column_keeps_its_name_and_its_unit():
         "A,2019,3,no,100000,5%\nB,2019,5000元,yes,200000,7"
     )
     assert lines(panel, "罚款(万元),violation,邮编,Share (%)") == ["3,0,100000,5", "0.5,1,200000,7"]
-    assert panel.numbers == ("罚款(万元)", "violation", "Share (%)")
+    assert set(panel.numbers) == {"罚款(万元)", "violation", "Share (%)"}
 
 
 def test_economic_value_added_is_not_a_violation():

@@ -166,6 +166,11 @@ def test_a_table_of_ticks_and_blanks_lists_everyone():
     assert lines(complete, "id,EVA") == ["A,1", "A,0", "B,0", "C,1"]
 
 
+def test_a_region_has_one_spelling():
+    panel = panel_of("id,year,region,EVA\nA,2019,NORTH,0\nB,2019,North,1\nC,2019,North,0")
+    assert set(panel.table["region"]) == {"North"}
+
+
 def log(last_month):
     visits = [(2018, month) for month in range(1, 13)] + [
         (2019, 1 + n % last_month) for n in range(12)

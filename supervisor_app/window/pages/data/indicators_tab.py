@@ -65,7 +65,9 @@ class IndicatorsTab(QWidget):
         rules, panel = self._workspace.project.rules, self._panel
         # An indicator whose column is gone stays listed, so that it can be unticked.
         own = (each.name for each in rules.indicators if each not in built_in())
-        names = list(dict.fromkeys((*panel.flags, *own)))
+        in_files = (each.name for table in panel.reading.tables for each in table.columns)
+        flags = set(panel.flags)
+        names = list(dict.fromkeys((*filter(flags.__contains__, in_files), *panel.flags, *own)))
         wanted = self._search.text().casefold()
         found = [n for n in names if wanted in f"{n} {column_label(n, rules.labels)}".casefold()]
         if found[:_MOST_LINES] != list(self._lines):
