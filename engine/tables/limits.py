@@ -35,10 +35,13 @@ def check_unpacked(size: int, packed: int, most: int, place: Place) -> None:
 
 
 def check_shape(rows: int, columns: int, place: Place) -> None:
-    for kind, count, limit in (
-        (TableProblem.TOO_MANY_COLUMNS, columns, COLUMNS),
-        (TableProblem.TOO_MANY_ROWS, rows, ROWS),
-        (TableProblem.TOO_MANY_CELLS, rows * columns, CELLS),
-    ):
-        if count > limit:
-            raise Refusal.of(kind, place, limit=limit)
+    if columns > COLUMNS:
+        raise Refusal.of(TableProblem.TOO_MANY_COLUMNS, place, limit=COLUMNS)
+    if rows > ROWS:
+        raise Refusal.of(TableProblem.TOO_MANY_ROWS, place, limit=ROWS)
+    check_cells(rows * columns, place)
+
+
+def check_cells(count: int, place: Place) -> None:
+    if count > CELLS:
+        raise Refusal.of(TableProblem.TOO_MANY_CELLS, place, limit=CELLS)

@@ -105,7 +105,8 @@ def _report_combined(table: Table, part: Part, findings: Findings) -> None:
 
 
 def _keys(table: Table, part: Part) -> Ints:
-    return table.who[part.records].astype(np.int64) * YEAR * YEAR + part.periods
+    keys: Ints = table.who[part.records].astype(np.int64) * YEAR * YEAR + part.periods
+    return keys
 
 
 def _at_year_end(who: Ints, periods: Ints, ends_in_december: Bools) -> Bools:

@@ -4,7 +4,7 @@ import io
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -43,6 +43,15 @@ class File:
     problems: tuple[Problem, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Nesting:
+    """The limits hold for a source as a whole: `sizes` gathers the members of every zip in it."""
+
+    packed: int
+    sizes: list[int]
+    depth: int = 0
+
+
 _kept: WeakKeyDictionary[Source, tuple[tuple[File, ...], int]] = WeakKeyDictionary()
 
 
@@ -50,7 +59,7 @@ def unpack(source: Source, progress: Progress = unwatched) -> tuple[File, ...]:
     """While the source lives and there is room, the result is kept for the next reading."""
     if kept := _kept.get(source):
         return kept[0]
-    files = tuple(_files(source.name, source.data, progress, 0))
+    files = tuple(_files(source.name, source.data, progress, _Nesting(len(source.data), [])))
     size = sum(grid.size() for file in files for grid in file.grids)
     if size + sum(taken for _files, taken in list(_kept.values())) <= _KEPT_BYTES:
         _kept[source] = files, size
@@ -64,16 +73,16 @@ def prepare(sources: Sequence[Source]) -> None:
             unpack(source)
 
 
-def _files(name: str, data: bytes, progress: Progress, depth: int) -> list[File]:
+def _files(name: str, data: bytes, progress: Progress, nesting: _Nesting) -> list[File]:
     try:
         if data.startswith(b"PK\x03\x04") or data.startswith(b"PK\x05\x06"):
             with ZipFile(io.BytesIO(data)) as archive:
                 members = {member.replace("\\", "/").lower() for member in archive.namelist()}
                 if members & _WORKBOOK_PARTS:
                     return [File(name, tuple(workbook_grids(name, data, archive, progress)))]
-                if "[content_types].xml" in members or depth == _DEEPEST_ZIP:
+                if "[content_types].xml" in members or nesting.depth == _DEEPEST_ZIP:
                     raise Refusal.of(TableProblem.UNKNOWN_FORMAT, Place(name))
-                return _members(name, archive, progress, depth)
+                return _members(name, archive, progress, nesting)
         return [File(name, tuple(_grids(name, data, progress)))]
     except Refusal as refusal:
         problems = refusal.problems
@@ -116,23 +125,25 @@ def _grids(name: str, data: bytes, progress: Progress) -> list[Grid]:
         raise Refusal.of(TableProblem.UNDECODABLE, place, encoding=encoding) from error
 
 
-def _members(name: str, archive: ZipFile, progress: Progress, depth: int) -> list[File]:
+def _members(name: str, archive: ZipFile, progress: Progress, nesting: _Nesting) -> list[File]:
     place = Place(name)
     members = [member for member in archive.infolist() if may_hold_tables(member.filename)]
     if not members:
         raise Refusal.of(TableProblem.NO_FILES, place)
     if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
         raise Refusal.of(TableProblem.ENCRYPTED, place)
-    limits.check_files(len(members), place)
-    size, packed = sum(m.file_size for m in members), sum(m.compress_size for m in members)
-    limits.check_unpacked(size, packed, limits.FILE_BYTES, place)
+    nesting.sizes.extend(member.file_size for member in members)
+    limits.check_files(len(nesting.sizes), place)
+    limits.check_unpacked(sum(nesting.sizes), nesting.packed, limits.FILE_BYTES, place)
     files = []
     for number, member in enumerate(sorted(members, key=_name)):
         step = part(progress, number / len(members), (number + 1) / len(members))
         step(0)
         with archive.open(member) as file:
             data = file.read(member.file_size + 1)
-        files += _files(f"{name}/{_name(member)}", data, step, depth + 1)
+        files += _files(
+            f"{name}/{_name(member)}", data, step, replace(nesting, depth=nesting.depth + 1)
+        )
     return files
 
 

@@ -45,6 +45,7 @@ def workbook_grids(
         for number, title in enumerate(sheets):
             step = part(part(progress, 0.2, 1), number / len(sheets), (number + 1) / len(sheets))
             grids.append(_grid(book, Place(name, title), merges.get(title, []), not archive, step))
+            limits.check_cells(sum(grid.height * len(grid.columns) for grid in grids), Place(name))
     except PasswordError as error:
         raise Refusal.of(TableProblem.ENCRYPTED, Place(name)) from error
     except BaseException as error:

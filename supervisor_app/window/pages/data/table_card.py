@@ -147,12 +147,12 @@ class TableCard(QFrame):
         )
 
     def _set_header(self) -> None:
-        """Moving the first row takes the last one along."""
+        """A header of one row moves as a whole."""
         before = self._correction().header or self._shown.header or (0, 0)
         top, bottom = self._top.value() - 1, self._bottom.value() - 1
-        header = (
-            (top, top + before[1] - before[0]) if top != before[0] else (min(top, bottom), bottom)
-        )
+        if top != before[0]:
+            bottom = top if before[0] == before[1] else max(top, bottom)
+        header = (min(top, bottom), bottom)
         detail = f"{header[0] + 1}–{header[1] + 1}"
         self._correct(
             N_("Corrected the header"), detail, replace(self._correction(), header=header)
