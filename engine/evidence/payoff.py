@@ -1,4 +1,4 @@
-"""What the default draw would have found in past years, and on whom its visits would have fallen."""
+"""What the default draw would have found in past years, and whom it would have visited."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,7 +69,8 @@ def payoff(
     points = sorted(
         {visits, *np.linspace(0, reach, _CURVE_POINTS + 1).round().astype(int).tolist()} - {0}
     )
-    rows, drawn = [(0, 0.0, 0.0, 0.0)], np.zeros(len(found))
+    rows: list[tuple[float, ...]] = [(0, 0, 0, 0)]
+    drawn: Floats = np.zeros(len(found))
     for done, count in enumerate(points):
         progress(done / len(points))
         chances = _draw_chances(assessments, count)
@@ -87,8 +88,8 @@ def payoff(
         planned=planned,
         low=min(planned, visits * low),
         high=max(planned, visits * high),
-        at_random=at_random,
-        top=top_found,
+        at_random=float(at_random),
+        top=float(top_found),
         known_share=float(known.mean()),
         curve=curve,
         burden=_burden(past, drawn, found),

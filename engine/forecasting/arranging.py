@@ -120,8 +120,8 @@ def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns
     columns = replace(
         own, flags=flags, amounts=amounts, scales=tuple(map(scales.__getitem__, amounts))
     )
-    sizes = sorted((name for name in amounts if name in graded), key=lambda name: -telling[name])
-    lines = tuple(map(columns.names.index, sizes[:_MAX_SIZES]))
+    by_size = sorted((name for name in amounts if name in graded), key=lambda name: -telling[name])
+    lines = tuple(map(columns.names.index, by_size[:_MAX_SIZES]))
     return replace(columns, sizes=lines), len(scales) - len(kept)
 
 
@@ -131,7 +131,7 @@ def _is_flag(records: Records, name: str, rows: Ints, panel: Panel) -> bool:
 
 
 def _telling(records: Records, rows: Ints, scales: Mapping[str, float]) -> dict[str, float]:
-    """Each column's strongest link, as a z-score, with an indicator in the enterprise's next row."""
+    """Each column's strongest correlation with an indicator in the enterprise's next row."""
     rows = rows[rows + 1 < len(records.who)]
     after = rows + 1
     rows = rows[

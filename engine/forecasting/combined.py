@@ -22,12 +22,12 @@ from engine.progress import Progress
 
 _PENALTY = 200.0
 _LEAST_SPREAD = 0.3
-_ROUNDS = 16
+_ROUNDS = 20
 _TREES = {
     "max_depth": DEPTH,
     "max_bin": 32,
-    "eta": 0.6,
-    "lambda": 500,
+    "eta": 0.25,
+    "lambda": 150,
     "min_child_weight": 10,
 }
 # Below this much information, n p (1 - p), trees that are held back so firmly change nothing.
@@ -47,7 +47,7 @@ class Learnt:
         return self.logistic.base + self.trees.base
 
     def explain(self, values: Sequence[Floats], contributions: Floats) -> Floats:
-        """Fill (drivers, n) with SHAP values that total the risk less its base; return the risks."""
+        """The risks. Fills (drivers, n) with SHAP values that total each risk less the base."""
         terms = zip(values, self.logistic.means, self.logistic.coefficients, strict=True)
         for driver, (feature, mean, coefficient) in zip(self.drivers, terms, strict=True):
             contributions[driver] += (feature - mean) * coefficient
@@ -81,6 +81,7 @@ class Combined:
     def predict(self, history: History, factorised: Floats) -> Prediction:
         present, count = self.present, len(self.base)
         shape = (len(present.subjects), len(history))
+        contributions: Floats
         if all(target in self.learnt for target in range(count)):
             risks, contributions = np.empty_like(factorised), np.zeros((count, *shape), np.float32)
         else:

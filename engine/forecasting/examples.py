@@ -1,4 +1,4 @@
-"""What `combined` learns from: each past year's outcomes, beside the features of the year before."""
+"""What `combined` learns from: each past year's outcomes, beside what was known before it."""
 
 from dataclasses import dataclass, field
 
@@ -98,8 +98,8 @@ def _proneness(columns: Columns, history: History, peers: Peers) -> Floats:
     line = columns.finding
     rate = peers.overall[line].astype(np.float32)
     expected = np.minimum(rate * np.exp(sum(peers.shifts(line, history))), 1)
-    guess: Floats = (history.lasting[line] + 3 * expected) / (history.lasting_years[line] + 3)
-    return guess + rate / 3
+    guess = (history.lasting[line] + 3 * expected) / (history.lasting_years[line] + 3)
+    return np.asarray(guess + rate / 3)
 
 
 def _chances(marked: Bools, clear: Bools, room: float, proneness: Floats | int) -> Floats:
@@ -107,13 +107,12 @@ def _chances(marked: Bools, clear: Bools, room: float, proneness: Floats | int) 
 
     The rarer outcome is kept first. Of the clear records, those that look prone teach the most.
     """
-    counts = np.count_nonzero(marked), np.count_nonzero(clear)
-    rarer = min(*counts, room)
-    most = max(_COMMONER_PER_RARER * rarer, _LEAST_PER_YEAR)
-    chances = marked * np.float32(
-        min(1, (room if counts[0] < counts[1] else most) / max(counts[0], 1))
-    )
-    if counts[1] <= most:
-        return chances + clear
+    cases, others = int(np.count_nonzero(marked)), int(np.count_nonzero(clear))
+    most = max(_COMMONER_PER_RARER * min(cases, others, room), _LEAST_PER_YEAR)
+    case_room, other_room = (room, most) if cases < others else (most, room)
+    chances = marked * np.float32(min(1, case_room / max(cases, 1)))
+    if others <= other_room:
+        return np.asarray(chances + clear)
     appeal = (clear * proneness).astype(np.float32)
-    return chances + np.minimum(appeal * np.float32(most / appeal.sum(dtype=float)), 1)
+    appeal *= other_room / float(appeal.sum(dtype=float))
+    return np.asarray(chances + np.minimum(appeal, 1))

@@ -71,7 +71,7 @@ class Features:
 
     def _last(self, line: int) -> Floats:
         last = self._history.last[line]
-        return np.where(np.isnan(last), 0, last - self._overall[line])
+        return np.asarray(np.where(np.isnan(last), 0, last - self._overall[line]))
 
     def _amounts(self) -> Iterator[Feature]:
         columns, history = self._columns, self._history

@@ -11,7 +11,7 @@ from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
 
 # A group's own rate counts for half when its years on record, times p(1 - p), reach these.
-_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 4.0, 4.0, 6.0, 6.0
+_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 5.0, 8.0, 6.0, 6.0
 _BANDS = 4
 
 
@@ -146,4 +146,5 @@ def _cell_keys(groups: Ints) -> Ints:
 
 def _band(values: Floats, edges: Floats) -> Ints:
     """0 if unknown, else 1 to 3."""
-    return (~np.isnan(values)).astype(np.int8) + (values > edges[0]) + (values > edges[1])
+    known = (~np.isnan(values)).astype(np.int8)
+    return np.asarray(known + (values > edges[0]) + (values > edges[1]))

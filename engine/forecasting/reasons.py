@@ -54,7 +54,7 @@ class Witness:
     """States each driver's facts, measured against the whole register.
 
     edges: for each amount, the four values between its bands.
-    harm: for each amount, 1 if high values go with incidents, -1 if low ones do, else 0.
+    harm: for each other column, 1 if high values go with incidents, -1 if low ones do, else 0.
     """
 
     subjects: Subjects
@@ -70,10 +70,11 @@ class Witness:
         columns = records.columns
         outcomes = register.last[columns.finding]
         edges, harm = {}, {}
-        for line, name in enumerate(columns.amounts, columns.first_amount):
+        for line, name in enumerate((*columns.flags, *columns.amounts), columns.finding + 1):
             values = register.last[line]
             known = ~np.isnan(values)
-            edges[name] = np.quantile(values[known] if known.any() else [0], _BAND_SHARES)
+            if name in columns.amounts:
+                edges[name] = np.quantile(values[known] if known.any() else [0], _BAND_SHARES)
             with_incident, without = (values[known & (outcomes == each)] for each in (1, 0))
             seen = len(with_incident) and len(without)
             link = int(np.sign(with_incident.mean() - without.mean())) if seen else 0
@@ -120,8 +121,8 @@ class Witness:
         marked_year = np.where(marked_bits, np.maximum(last_year, self.finished) - years_ago, 0)
         marked_year = np.where(history.last[line] == 1, last_year, marked_year)
         leaning = np.where(marked_year > 0, -1, np.sign(last_year))
-        if line >= self.columns.finding:
-            leaning = np.where(marked_year > 0, 0, np.sign(last_year))
+        if line > self.columns.finding:
+            leaning = leaning * self.harm[self.columns.names[line]]
         elif not self.columns.incidents[line]:
             leaning = np.where(history.last[line] == 1, -1, np.sign(last_year))
         return [marked, known, np.full_like(known, self.window), marked_year, last_year], leaning

@@ -46,7 +46,7 @@ _EVENTS = {
     "PES": (N_("Exceeded emission standards"), N_("Met emission standards")),
     "SEA": (N_("Environmental accident"), N_("No environmental accident")),
     "EVA": (N_("Environmental violation"), N_("No environmental violation")),
-    "EPC": (N_("Environmental petition"), N_("No environmental petition")),
+    "EPC": (N_("Environmental complaint"), N_("No environmental complaint")),
 }
 _STATES = {
     "KPU": (N_("Listed as a key polluter"), N_("Not listed as a key polluter")),
@@ -110,7 +110,7 @@ def _phrases(indicator: Indicator | None, column: str, renamed: bool) -> tuple[s
     if indicator is None or (indicator.kind is Kind.INCIDENT and indicator.bad):
         templates = _("{column}"), _("{column}: none")
     else:
-        templates = _("{column}: yes"), _("{column}: no")
+        templates = _("{column} was “yes”"), _("{column} was “no”")
         templates = templates if indicator.bad else (templates[1], templates[0])
     return templates[0].format(column=column), templates[1].format(column=column)
 

@@ -1,0 +1,146 @@
+"""The evidence as tables, which the page shows too, and as a workbook."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from engine.evidence.forward import ANY_INCIDENT, Evidence
+from engine.evidence.payoff import GROUPINGS
+from engine.jobs.evidence import Appraisal
+from supervisor_app.language import _
+from supervisor_app.reports.sheets import (
+    DECIMAL,
+    PERCENT,
+    PLAIN,
+    TENTHS,
+    TEXT,
+    WHOLE,
+    Column,
+    Sheet,
+)
+from supervisor_app.wording import evidence as words
+
+_PICTURE = (620, 300)
+
+
+def evidence_table(evidence: Evidence) -> pd.DataFrame:
+    """The command's CSV: a row for each indicator, method and year, and no summary rows."""
+    return evidence.figures[evidence.figures["indicator"] != ANY_INCIDENT]
+
+
+def figure_columns(figures: pd.DataFrame) -> list[Column]:
+    """For rows of `Evidence.figures`, or of their averages."""
+    auc, top_tenth, brier = words.measure_notes()
+    methods = [words.contender_label(each) for each in figures["method"]]
+    return [
+        *([Column(_("Year"), figures["year"], 8, PLAIN)] if "year" in figures else []),
+        Column(_("Method"), methods, 19, TEXT),
+        Column(auc, figures["auc"], 17, DECIMAL),
+        Column(top_tenth, figures["top_tenth"], 12, PERCENT),
+        Column(brier, figures["brier"], 14, DECIMAL),
+        Column(_("Outcomes known"), figures["outcomes"], 17, WHOLE),
+        Column(_("With the problem"), figures["cases"], 17, WHOLE),
+    ]
+
+
+def groupings(appraisal: Appraisal) -> list[str]:
+    """Those that the data gives for any enterprise."""
+    if appraisal.payoff is None:
+        return []
+    burden = appraisal.payoff.burden
+    given = set(burden.loc[burden["group"] != "", "grouping"])
+    return [each for each in GROUPINGS if each in given]
+
+
+def burden_columns(burden: pd.DataFrame) -> list[Column]:
+    groups = list(map(words.group_label, burden["grouping"], burden["group"]))
+    return [
+        Column(_("Group"), groups, 36, TEXT),
+        Column(_("Enterprises"), burden["enterprises"], 14, WHOLE),
+        Column(_("Share drawn"), burden["selected"], 14, PERCENT),
+        Column(_("Hit rate of those drawn"), burden["hit_rate"], 23, PERCENT),
+        Column(_("Problem rate of all"), burden["finding_rate"], 20, PERCENT),
+    ]
+
+
+def evidence_sheets(appraisal: Appraisal, files: Sequence[str]) -> list[Sheet]:
+    from supervisor_app.charts import evidence as charts
+    from supervisor_app.charts.style import picture
+
+    evidence, payoff = appraisal.evidence, appraisal.payoff
+    lines = [
+        (_("Result"), words.lead(appraisal)),
+        (_("Verdict"), words.verdict(appraisal)),
+        *((_("Limit"), each) for each in words.limits(appraisal)),
+        *([(_("Default draw"), words.draw_note())] if payoff else []),
+        (_("Files"), _("; ").join(files)),
+    ]
+    topics, texts = zip(*lines, strict=True)
+    summary = [
+        Column(_("Topic"), topics, 16, TEXT, wrap=True, bold=True),
+        Column(_("Detail"), texts, 76, TEXT, wrap=True),
+    ]
+    pictures = [picture(charts.findings_chart(payoff), _PICTURE)] if payoff else []
+    sheets = [
+        Sheet(
+            _("Summary"),
+            summary,
+            _("Evidence"),
+            pictures=pictures,
+            filterable=False,
+            landscape=False,
+        )
+    ]
+    if not evidence.years:
+        return sheets
+    notes = [words.procedure(appraisal)]
+    notes += [
+        _("{place}: {message}").format(place=a, message=b) for a, b in words.measure_notes().items()
+    ]
+    for name, title, figures in (
+        (_("Methods compared"), _("The methods side by side"), appraisal.averages),
+        (_("By year"), _("The figures by indicator and year"), evidence.figures),
+    ):
+        outcomes = [words.outcome_label(appraisal, each) for each in figures["indicator"]]
+        columns = [Column(_("Indicator"), outcomes, 28, TEXT), *figure_columns(figures)]
+        sheets.append(Sheet(name, columns, title, notes))
+    if payoff:
+        curve, bands = payoff.curve.iloc[1:], appraisal.calibration
+        findings = [
+            Column(_("Visits"), curve["visits"], 12, WHOLE),
+            Column(_("Default draw"), curve["planned"], 20, TENTHS),
+            Column(_("Plain random draw"), curve["at_random"], 20, TENTHS),
+            Column(_("Top of the list"), curve["top"], 20, TENTHS),
+        ]
+        calibration = [
+            Column(_("Finding chance"), bands["chance"], 16, PERCENT),
+            Column(_("Share that had a problem"), bands["rate"], 25, PERCENT),
+            Column(_("Lower bound"), bands["low"], 14, PERCENT),
+            Column(_("Upper bound"), bands["high"], 14, PERCENT),
+            Column(_("Outcomes known"), bands["outcomes"], 17, WHOLE),
+        ]
+        sheets += [
+            Sheet(
+                _("Problems found"),
+                findings,
+                _("Findings against visits"),
+                [words.draw_note()],
+                filterable=False,
+                landscape=False,
+            ),
+            Sheet(
+                _("Calibration"),
+                calibration,
+                _("Did the chances come true?"),
+                [words.calibration_note()],
+                [picture(charts.calibration_chart(appraisal), _PICTURE)],
+                filterable=False,
+                landscape=False,
+            ),
+        ]
+    if payoff and (given := groupings(appraisal)):
+        burden = payoff.burden[payoff.burden["grouping"].isin(given)]
+        kinds = [words.grouping_label(appraisal, each) for each in burden["grouping"]]
+        columns = [Column(_("Grouped by"), kinds, 24, TEXT), *burden_columns(burden)]
+        sheets.append(Sheet(_("Who is drawn"), columns, _("Who is drawn"), [words.burden_note()]))
+    return sheets
