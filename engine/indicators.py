@@ -1,9 +1,10 @@
 """What an indicator is: a yes/no column with a kind, a bad value, a weight and a veto."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
+from typing import Self
 
 import msgspec
 
@@ -33,6 +34,16 @@ class Indicator:
     bad: int
     weight: float
     veto: Veto = Veto.NONE
+
+    def as_kind(self, kind: Kind) -> Self:
+        """Becoming an incident brings the veto on class A, and ceasing to be one lifts it."""
+        if kind is self.kind:
+            return self
+        return replace(self, kind=kind, veto=Veto.BARS_A if kind is Kind.INCIDENT else Veto.NONE)
+
+    def with_bad(self, bad: int) -> Self:
+        """The weight turns with the bad value, so that it still counts against it."""
+        return replace(self, bad=bad, weight=abs(self.weight) * (1 - 2 * bad))
 
 
 @cache

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
-from resources import FOLDER
+from resources import FOLDER, FONT_FAMILY, LATIN_FAMILY
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
@@ -62,3 +62,8 @@ def plural(count: int, one: str, many: str) -> str:
 def localised(texts: Mapping[str, str]) -> str:
     """Pick from a resource that carries its own languages: {"en": ..., "zh": ...}."""
     return texts[_current]
+
+
+def font_families() -> list[str]:
+    """Quotation marks and the ellipsis take their shape from the first font."""
+    return [FONT_FAMILY, LATIN_FAMILY] if _current == "zh" else [LATIN_FAMILY, FONT_FAMILY]

@@ -1,7 +1,9 @@
 """The main job: a Panel and the Rules give a forecast and an Assessment."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from engine.forecasting.forecast import Forecast
 from engine.forecasting.model import Model, fit
 from engine.indicators import Indicator, built_in
 from engine.problems import Problem, Refusal
@@ -33,6 +35,23 @@ def indicators_in(panel: Panel, rules: Rules) -> tuple[Indicator, ...]:
     if not present:
         raise Refusal.of(RulesProblem.NO_INDICATORS, columns=found)
     return present
+
+
+def what_if(
+    model: Model, assessment: Assessment, row: int, changes: Mapping[tuple[str, int], float]
+) -> Assessment:
+    """One enterprise with other values in these (column, year) cells, at the same thresholds."""
+    return assess(model.what_if(row, changes), assessment.rules, assessment.thresholds)
+
+
+def last_years_forecast(
+    panel: Panel, rules: Rules, forecast: Forecast, progress: Progress = unwatched
+) -> Forecast | None:
+    """What `rank` would have forecast a year earlier, if the records go back that far."""
+    earlier = panel.until(forecast.year - 2)
+    if earlier.table[list(forecast.names)].isna().all(axis=None):
+        return None
+    return fit_model(earlier, rules, progress).forecast
 
 
 def fitted_to(panel: Panel, rules: Rules) -> Rules:

@@ -106,7 +106,7 @@ class ProjectFile:
 
     def save(self, project: Project, derived: Derived, progress: Progress = unwatched) -> None:
         """Write what changed. The user's own work is committed before the bulky results."""
-        results = {"panel": derived.panel, "forecast": derived.forecast}
+        results: dict[str, object] = {"panel": derived.panel, "forecast": derived.forecast}
         with self._turn:
             if not self.path.is_file():
                 raise Refusal.of(SavingProblem.NO_FOLDER, self._where)

@@ -29,8 +29,7 @@ def to_pieces(value: object) -> Iterator[bytes]:
     outline = _encode(value, enc_hook=refer)
     yield _encode([list(each) if isinstance(each, pd.DataFrame) else None for each in bulk])
     for each in bulk:
-        is_table = isinstance(each, pd.DataFrame)
-        for array in (np.asarray(each[name]) for name in each) if is_table else [each]:
+        for array in [each[name] for name in each] if isinstance(each, pd.DataFrame) else [each]:
             yield from _array_pieces(np.asarray(array))
     yield outline
 

@@ -32,7 +32,7 @@ class Assessment:
     scores: (n,) the sum of weight x forecast; higher is better behaved.
     thresholds: the lowest score that earns class B, and the lowest that earns class A.
     levels: (n,) the class after the vetoes, as a position in `CLASSES`.
-    vetoed_by: (n,) the indicator whose veto lowered the class, or `UNSEEN`, or `NO_VETO`.
+    vetoed_by: (n,) the indicator whose veto decides the class, or `UNSEEN`, or `NO_VETO`.
     recent: (n, k) the last known value is bad, and recent enough for a veto.
     ceilings: (n,) the best level that the vetoes allow.
     """
@@ -58,7 +58,7 @@ class Assessment:
     @cached_property
     def classes(self) -> Texts:
         """(n,) "A", "B" or "C"."""
-        return np.array(CLASSES, dtype=object)[self.levels]
+        return np.array(CLASSES, dtype=object).take(self.levels)
 
     @cached_property
     def order(self) -> Ints:
@@ -125,7 +125,7 @@ def assess(
         scores=scores,
         thresholds=thresholds,
         levels=np.minimum(earned, ceilings),
-        vetoed_by=np.where(ceilings < earned, cause, NO_VETO),
+        vetoed_by=np.where((ceilings < earned) | (ceilings == C), cause, NO_VETO),
         recent=recent,
         ceilings=ceilings,
     )
@@ -133,7 +133,8 @@ def assess(
 
 def score(chances: Floats, weights: Floats) -> Floats:
     """Rounded, so that scores that differ only by floating-point error share a class."""
-    return np.round(chances @ weights, SCORE_DECIMALS) + 0.0
+    scores: Floats = np.round(chances @ weights, SCORE_DECIMALS)
+    return scores + 0.0
 
 
 def class_thresholds(scores: Floats, rules: Rules) -> tuple[float, float]:

@@ -17,6 +17,9 @@ from engine.supervision.problems import RulesProblem
 PRESETS = ("default", "published")
 MAX_WEIGHT = 1000.0
 
+type Judgement = tuple[str, str, float]
+"""Two indicators, and how many times as important the first is."""
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -29,6 +32,7 @@ class Rules:
     cuts: fixed scores for the same two thresholds, used in place of `shares` if given.
     labels: the user's own names for columns.
     measures: the user's own measures, by indicator name or by "class A", "class B", "class C".
+    judgements: the pairwise comparisons behind weights by AHP.
     """
 
     indicators: tuple[Indicator, ...] = field(default_factory=built_in)
@@ -39,6 +43,7 @@ class Rules:
     cuts: tuple[float, float] | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
     measures: Mapping[str, str] = field(default_factory=dict)
+    judgements: tuple[Judgement, ...] = ()
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.indicators]
@@ -46,6 +51,7 @@ class Rules:
             "weight": all(abs(each.weight) <= MAX_WEIGHT for each in self.indicators),
             "bad": all(each.bad in (0, 1) for each in self.indicators),
             "name": len(set(names)) == len(names),
+            "judgements": all(0 < ratio < math.inf for *_pair, ratio in self.judgements),
             "veto_years": self.veto_years >= 1,
             "shares": 0 <= self.shares[0] <= self.shares[1] <= 1,
             "cuts": self.cuts is None or -math.inf < self.cuts[0] <= self.cuts[1] < math.inf,
@@ -85,6 +91,22 @@ def load_rules(preset: str | Path) -> Rules:
         return msgspec.json.decode(text, type=_RulesFile).rules
     except (OSError, UnicodeError, msgspec.DecodeError) as error:
         raise Refusal.of(RulesProblem.UNREADABLE, Place(str(preset)), cause=str(error)) from error
+
+
+def with_preset(rules: Rules, preset: str) -> Rules:
+    """A rules file replaces the rules. A named preset keeps the user's own columns and words."""
+    fresh = load_rules(preset)
+    if preset not in PRESETS:
+        return fresh
+    own = tuple(each for each in rules.indicators if fresh.indicator(each.name) is None)
+    return replace(
+        rules,
+        indicators=fresh.indicators + own,
+        vetoes=fresh.vetoes,
+        veto_years=fresh.veto_years,
+        shares=fresh.shares,
+        cuts=fresh.cuts,
+    )
 
 
 def save_rules(rules: Rules, path: Path) -> None:

@@ -11,8 +11,10 @@ import matplotlib as mpl
 from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
-from resources import FONT, FONT_FAMILY
+from resources import FONT, LATIN_FONTS
+from supervisor_app.language import font_families
 from supervisor_app.palette import LIGHT, Palette
 
 type Drawing = Callable[[Figure, Palette], object]
@@ -26,7 +28,8 @@ _drawing = threading.RLock()
 
 @cache
 def _add_font() -> None:
-    font_manager.fontManager.addfont(FONT)
+    for file in (FONT, *LATIN_FONTS):
+        font_manager.fontManager.addfont(file)
     warnings.filterwarnings("ignore", "Glyph .* missing from font")
     warnings.filterwarnings("ignore", "constrained_layout not applied")
 
@@ -37,7 +40,7 @@ def drawn(
 ) -> Iterator[Figure]:
     """The chart on a figure of `size` logical pixels. Render it inside the block."""
     settings = {
-        "font.family": [FONT_FAMILY, "DejaVu Sans"],
+        "font.family": [*font_families(), "DejaVu Sans"],
         "font.size": 9,
         # A firm's name may hold a dollar sign.
         "text.parse_math": False,
@@ -52,7 +55,7 @@ def drawn(
         "axes.spines.right": False,
         "axes.axisbelow": True,
         "axes.unicode_minus": False,
-        "axes.prop_cycle": mpl.rcsetup.cycler(color=palette.series),
+        "axes.prop_cycle": cycler(color=palette.series),
         "grid.color": palette.line,
         "xtick.color": palette.line,
         "ytick.color": palette.line,

@@ -14,6 +14,7 @@ from supervisor_app.palette import Palette
 from supervisor_app.wording.drivers import driver_label
 
 _LABEL_WIDTH = 30
+_LINE_WIDTH = 28
 
 
 def score_waterfall(assessment: Assessment, row: int, most: int = 7) -> Drawing:
@@ -40,7 +41,7 @@ def waterfall(
     order = np.argsort(-np.abs(pulls), kind="stable")
     order = order[np.abs(pulls[order]) > 1e-9]
     shown = order if len(order) <= most + 1 else order[:most]
-    names, steps = [shortened(labels[at]) for at in shown], pulls[shown].tolist()
+    names, steps = [folded(labels[at]) for at in shown], pulls[shown].tolist()
     if len(shown) < len(order):
         names.append(_("{count} smaller factors").format(count=len(order) - most))
         steps.append(float(pulls[order[most:]].sum()))
@@ -80,3 +81,15 @@ def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
     spans = np.cumsum([1 + (unicodedata.east_asian_width(each) in "WF") for each in text])
     kept = int(np.searchsorted(spans, width, side="right"))
     return text if kept == len(text) else text[: kept - 1] + "…"
+
+
+def folded(text: str) -> str:
+    """A label on at most two lines."""
+    if shortened(text, _LINE_WIDTH) == text:
+        return text
+    fits = len(shortened(text, _LINE_WIDTH))
+    cut = max(text.rfind(", ", 0, fits) + 1, text.rfind("，", 0, fits) + 1) or text.rfind(
+        " ", 0, fits
+    )
+    cut = cut if cut > 0 else fits - 1
+    return f"{text[:cut]}\n{shortened(text[cut:].strip(), _LINE_WIDTH)}"

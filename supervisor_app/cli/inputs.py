@@ -16,7 +16,7 @@ from engine.project.file import read_project_file
 from engine.project.naming import split_paths
 from engine.project.project import Derived, Project
 from engine.supervision.assessment import Assessment, assess
-from engine.supervision.rules import Rules, load_rules
+from engine.supervision.rules import Rules, with_preset
 from engine.tables.panel import Panel
 from engine.tables.sources import load_sources
 from supervisor_app.cli.reading import add_reading_options, reading_options
@@ -92,7 +92,7 @@ class Inputs:
 
 def _rules(args: Namespace, rules: Rules) -> Rules:
     if args.preset:
-        rules = load_rules(args.preset)
+        rules = with_preset(rules, args.preset)
     for name, weight in args.weight:
         rules = rules.with_weight(name, weight)
     if args.method:

@@ -39,7 +39,7 @@ def main(argv: Sequence[str]) -> int:
     command = import_module(f"supervisor_app.cli.{name}")
     parser = Parser(f"precise-supervision {name}", _(COMMANDS[name]))
     command.add_arguments(parser)
-    args = parser.parse_intermixed_args(_without(argv, name))
+    args = parser.parse_in_any_order(_without(argv, name))
     try:
         command.run(args)
     except Refusal as refusal:

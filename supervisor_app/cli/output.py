@@ -38,7 +38,7 @@ def check_output(args: Namespace) -> None:
         for path in (value if isinstance(value, list) else [value])
         if option != "out" and isinstance(path, Path) and path.exists()
     ]
-    if out.exists() and any(map(out.samefile, inputs)):
+    if out.exists() and any(out.resolve().is_relative_to(each.resolve()) for each in inputs):
         raise Refusal.of(SavingProblem.IS_INPUT, where)
 
 

@@ -30,3 +30,8 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self.add_argument("--language", choices=LANGUAGES, help=_("the default follows the system"))
+
+    def parse_in_any_order(self, arguments: list[str]) -> argparse.Namespace:
+        # argparse would drop the first seven letters of the usage, the length of the English word.
+        self.usage = self.format_usage().removeprefix(_("usage: ")).replace("%", "%%")
+        return self.parse_intermixed_args(arguments)

@@ -1,17 +1,23 @@
 """Opening files, projects and the sample, and putting the previous project away."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.jobs.sample import sample_sources
+from engine.jobs.results import holds_results
+from engine.jobs.sample import sample_inspectors, sample_sources
+from engine.planning.fieldwork import Fieldwork
+from engine.planning.inspectors import read_inspectors
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
 from engine.project.file import ProjectFile
 from engine.project.naming import SUFFIX, split_paths
 from engine.project.project import Derived, Project
+from engine.tables.panel import Panel
+from engine.tables.problems import Severity, severity
 from engine.tables.sources import Source, load_sources
 from supervisor_app.language import _, current_language
 from supervisor_app.window.dialogs import ask_destination
@@ -21,8 +27,18 @@ from supervisor_app.window.tasks import Run, Task, runner
 from supervisor_app.window.workspace import Workspace
 
 
+@dataclass
+class _Drop:
+    """What some dropped paths turned out to be. `results` are filled Results sheets."""
+
+    tables: list[Source] = field(default_factory=list)
+    results: list[Path] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
 class Desk(QObject):
     changed = Signal()
+    results_dropped = Signal(list)
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -30,7 +46,7 @@ class Desk(QObject):
         self.workspace = Workspace(self)
         self.keeper = Keeper(self.workspace)
         self._opening = Task(self)
-        self._arriving = False
+        self._arriving: Collection[str] | None = None
         self.workspace.changed.connect(self._follow)
         self.keeper.changed.connect(self.changed)
 
@@ -47,11 +63,15 @@ class Desk(QObject):
     def open_sample(self) -> None:
         language = current_language()
 
-        def opened(sources: tuple[Source, ...]) -> None:
-            if self._switch(Project(sources, is_sample=True)):
+        def sample(_progress: Progress) -> Project:
+            fieldwork = Fieldwork(inspectors=read_inspectors(sample_inspectors(language)))
+            return Project(sample_sources(language), fieldwork=fieldwork, is_sample=True)
+
+        def opened(project: Project) -> None:
+            if self._switch(project):
                 self._arrive()
 
-        self._opening.start(lambda _progress: sample_sources(language), opened, _("Opening"))
+        self._opening.start(sample, opened, _("Opening"))
 
     def open_paths(self, paths: Iterable[Path]) -> None:
         """A project replaces the open one. Tables join it, unless it is the sample."""
@@ -68,8 +88,8 @@ class Desk(QObject):
             )
         elif tables:
             # Not a Task: a second drop must not cancel the first.
-            run = Run(_("Opening"), lambda loaded: self._add(*loaded))
-            runner().start(run, lambda progress: _loaded(tables, progress))
+            planned = bool(self.workspace.project.fieldwork.plans)
+            runner().start(Run(_("Opening"), self._add), lambda p: _loaded(tables, planned, p))
         else:
             self._arrive()
 
@@ -96,12 +116,14 @@ class Desk(QObject):
         else:
             file.close()
 
-    def _add(self, sources: tuple[Source, ...], problems: list[Problem]) -> None:
-        if problems:
-            refuse(Refusal(*problems))
-        if sources and (not self.workspace.project.is_sample or self._switch(Project())):
-            self.workspace.add_sources(sources)
-            self._arrive()
+    def _add(self, drop: _Drop) -> None:
+        if drop.problems:
+            refuse(Refusal(*drop.problems))
+        if drop.tables and (not self.workspace.project.is_sample or self._switch(Project())):
+            self.workspace.add_sources(tuple(drop.tables))
+            self._arrive({each.name for each in drop.tables})
+        if drop.results:
+            self.results_dropped.emit(drop.results)
 
     def _switch(
         self, project: Project, derived: Derived | None = None, file: ProjectFile | None = None
@@ -112,18 +134,26 @@ class Desk(QObject):
         self.workspace.open(project, derived)
         return True
 
-    def _arrive(self) -> None:
+    def _arrive(self, new_files: Collection[str] = ()) -> None:
         """Go to the ranking, or on to the Data page if the files need the user first."""
-        self._arriving = True
+        self._arriving = new_files
         self.workspace.go("ranking")
         self._follow()
 
     def _follow(self) -> None:
-        if self._arriving and not self.workspace.working:
-            self._arriving = False
-            if self.workspace.failure:
-                self.workspace.go("data")
+        workspace, new_files = self.workspace, self._arriving
+        if new_files is not None and not workspace.working:
+            self._arriving = None
+            if workspace.failure or (workspace.panel and _asks(workspace.panel, new_files)):
+                workspace.go("data")
         self.changed.emit()
+
+
+def _asks(panel: Panel, files: Collection[str]) -> bool:
+    """Whether one of these files was refused, or is a list in which absence is unclear."""
+    refused = [p.place for p in panel.problems if severity(p) is Severity.REFUSED]
+    unclear = [t.place for t in panel.reading.tables if t.only_positive and not t.absent_means_none]
+    return any(place.file.startswith(tuple(files)) for place in refused + unclear)
 
 
 def _opened(path: Path, progress: Progress) -> tuple[ProjectFile, Project, Derived]:
@@ -137,14 +167,17 @@ def _opened(path: Path, progress: Progress) -> tuple[ProjectFile, Project, Deriv
     return file, project, derived
 
 
-def _loaded(paths: list[Path], progress: Progress) -> tuple[tuple[Source, ...], list[Problem]]:
+def _loaded(paths: list[Path], planned: bool, progress: Progress) -> _Drop:
     """One file that cannot be opened does not keep the others out."""
-    sources: list[Source] = []
-    problems: list[Problem] = []
+    drop = _Drop()
     for done, path in enumerate(paths):
         progress(done / len(paths))
         try:
-            sources += load_sources([path])
+            sources = load_sources([path])
         except Refusal as refusal:
-            problems += refusal.problems
-    return tuple(sources), problems
+            drop.problems += refusal.problems
+            continue
+        returned = [each for each in sources if planned and holds_results(each)]
+        drop.tables += [each for each in sources if each not in returned]
+        drop.results += [path] if returned else []
+    return drop

@@ -104,7 +104,7 @@ class Keeper(QObject):
                 if not self._warned and project is not self._saved:
                     self._warned = True
                     advice = _(
-                        "Your latest changes are not saved. Use “Save as”, or repeat this to lose them."
+                        "Your changes are not saved. Use “Save as”, or repeat this to lose them."
                     )
                     notify(f"{describe_all(refusal.problems)} {advice}", failure=True)
                     return False

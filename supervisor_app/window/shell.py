@@ -139,6 +139,7 @@ class MainWindow(QMainWindow):
 
         self.desk = desk = Desk(self)
         desk.changed.connect(self.follow)
+        desk.results_dropped.connect(self._load_results)
         desk.workspace.page_wanted.connect(self.go)
         desk.workspace.enterprise_wanted.connect(self._show_enterprise)
         desk.workspace.rows_wanted.connect(self._show_rows)
@@ -153,6 +154,10 @@ class MainWindow(QMainWindow):
     def _show_rows(self, title: str, chosen: object) -> None:
         self.go("ranking")
         self.page("ranking").show_group(title, chosen)
+
+    def _load_results(self, paths: list[Path]) -> None:
+        self.go("results")
+        self.page("results").load(paths)
 
     def _refuse(self, refusal: Any) -> None:
         refuse(refusal)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalett
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from resources import FOLDER, FONT, FONT_FAMILY
+from resources import FOLDER, FONT, LATIN_FONTS
+from supervisor_app.language import font_families
 from supervisor_app.palette import DARK, LIGHT, Palette
 
 GAP = 8
@@ -32,19 +33,20 @@ def apply_theme(choice: str) -> None:
     _current = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     template = Template((FOLDER / "window.qss").read_text(encoding="utf-8"))
     sheet = template.substitute(asdict(_current), icons=(FOLDER / "icons").as_posix())
-    if sheet != app.styleSheet():
+    if sheet != app.styleSheet() or app.font().families() != font_families():
         _prepare(app)
+        font = QFont(font_families())
+        font.setPixelSize(13)
+        app.setFont(font)
         app.setPalette(_qt_palette(_current))
         app.setStyleSheet(sheet)
 
 
 @cache
 def _prepare(app: QApplication) -> None:
-    QFontDatabase.addApplicationFont(str(FONT))
-    font = QFont([FONT_FAMILY])
-    font.setPixelSize(13)
+    for file in (FONT, *LATIN_FONTS):
+        QFontDatabase.addApplicationFont(str(file))
     app.setStyle("Fusion")
-    app.setFont(font)
 
 
 def _qt_palette(palette: Palette) -> QPalette:

@@ -15,10 +15,13 @@ from engine.jobs.rank import fit_model
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
 from engine.project.project import Decision, Derived, Project
+from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment, assess
 from engine.tables.panel import Panel
+from engine.tables.problems import Severity, severity
 from engine.tables.sources import Source
 from supervisor_app.language import N_, _
+from supervisor_app.window.pages.data.memory import with_remembered
 from supervisor_app.window.risks import RiskBoard
 from supervisor_app.window.tasks import Task
 
@@ -53,7 +56,7 @@ class Workspace(QObject):
         self.risks = RiskBoard(self)
         self._undo: list[Project] = []
         self._redo: list[Project] = []
-        self._task = Task(self)
+        self._task, self._refit = Task(self), Task(self)
 
     def go(self, page: str) -> None:
         self.page_wanted.emit(page)
@@ -64,6 +67,10 @@ class Workspace(QObject):
     def show_rows(self, title: str, chosen: Bools) -> None:
         """Open the Ranking on some rows of the forecast."""
         self.rows_wanted.emit(title, chosen)
+
+    @property
+    def found_risks(self) -> tuple[Risk, ...]:
+        return getattr(self.risks, "risks", ())
 
     def risk_flags(self) -> Mapping[str, tuple[str, ...]]:
         return self.risks.flags
@@ -81,7 +88,9 @@ class Workspace(QObject):
         """A file that is already here is not added twice."""
         new = tuple(each for each in dict.fromkeys(sources) if each not in self.project.sources)
         names = ", ".join(each.name for each in new)
-        self.edit(N_("Added files"), names, sources=self.project.sources + new)
+        if new:
+            sources, options = self.project.sources + new, with_remembered(self.project.options)
+            self.edit(N_("Added files"), names, sources=sources, options=options)
 
     def edit(self, action: str, subject: str = "", *, merge: bool = False, **fields: Any) -> None:
         """Replace fields of the Project, as one step to undo and one line of the log.
@@ -126,7 +135,7 @@ class Workspace(QObject):
         if origin:
             now, target = self.project, origin.pop()
             kept.append(now)
-            fieldwork = replace(target.fieldwork, plans=now.fieldwork.plans)
+            fieldwork = target.fieldwork.with_draws_of(now.fieldwork)
             log = (*now.log, Decision(_now(), action))
             self._become(replace(target, fieldwork=fieldwork, log=log))
 
@@ -145,6 +154,7 @@ class Workspace(QObject):
         """Work out whatever is missing."""
         project, panel = self.project, self.panel
         self._task.cancel()
+        self._refit.cancel()
         self.working, self.failure, self.assessment = "", (), None
         if not project.sources:
             self.last_panel = None
@@ -154,6 +164,8 @@ class Workspace(QObject):
                 lambda progress: _prepared(read_project(project, progress, lenient=True)),
                 self._read,
             )
+        elif panel.table.empty:
+            self.failure = tuple(p for p in panel.problems if severity(p) is Severity.REFUSED)
         elif self.forecast is None:
             self._start(
                 _("Forecasting"),
@@ -162,6 +174,19 @@ class Workspace(QObject):
             )
         else:
             self.assessment = assess(self.forecast, project.rules)
+        self.changed.emit()
+
+    def fit_again(self) -> None:
+        """A project file holds the forecast but not the model, which only a what-if needs."""
+        panel, rules = self.panel, self.project.rules
+        if panel is not None and self.assessment and not self.model and not self._refit.running:
+            title = _("Preparing the what-if")
+            self._refit.start(
+                lambda progress: fit_model(panel, rules, progress), self._refitted, title
+            )
+
+    def _refitted(self, model: Model) -> None:
+        self.model = model
         self.changed.emit()
 
     def _start[T](

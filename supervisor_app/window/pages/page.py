@@ -47,7 +47,7 @@ class Page(QWidget):
     def ready(self) -> bool:
         return {
             Need.NOTHING: True,
-            Need.PANEL: self.workspace.panel is not None,
+            Need.PANEL: bool(self.workspace.panel and self.workspace.panel.years),
             Need.ASSESSMENT: self.workspace.assessment is not None,
         }[self.needs]
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from html import escape
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -47,6 +48,7 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+        QCoreApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
 
 
 def show_text(widget: QLabel, text: str) -> None:
@@ -144,6 +146,13 @@ def row(*items: Item, gap: int = GAP, margin: int = 0) -> QHBoxLayout:
 
 def column(*items: Item, gap: int = GAP, margin: int = 0) -> QVBoxLayout:
     return _fill(QVBoxLayout(), items, gap, margin)
+
+
+def grid(stretching: int) -> QGridLayout:
+    layout = QGridLayout()
+    layout.setSpacing(GAP)
+    layout.setColumnStretch(stretching, 1)
+    return layout
 
 
 def holder(layout: QLayout) -> QWidget:

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from engine.arrays import Ints
@@ -21,6 +29,7 @@ from supervisor_app.window.widgets.table_model import ArrayModel, Field, Index, 
 
 ROW_HEIGHT = 30
 _COPIED_AT_ONCE = 200
+_WIDE = 150
 
 
 class Table(QTableView):
@@ -37,6 +46,7 @@ class Table(QTableView):
         self.array.setParent(self)
         self.setModel(self.array)
         self._copying = Task(self)
+        self._spare = ("", 0)
         self._choice_key = f"columns/{name}"
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -46,7 +56,6 @@ class Table(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
-        header.setStretchLastSection(True)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         # With the table's selection, the header would ask about every row after "select all".
         header.setSelectionModel(QItemSelectionModel(self.array, header))
@@ -74,7 +83,7 @@ class Table(QTableView):
         """Show these rows, or the first so many. The sort order, and the current row, stay."""
         current = self.current
         is_new = [each.header for each in fields] != [each.header for each in self.array.fields]
-        widths = {each.header: self.columnWidth(at) for at, each in enumerate(self.array.fields)}
+        widths = self._widths()
         self.array.show(fields, np.arange(rows) if isinstance(rows, int) else rows)
         if is_new:
             self._lay_out(widths)
@@ -123,9 +132,9 @@ class Table(QTableView):
         menu.popup(at)
 
     def show_column(self, position: int, shown: bool) -> None:
-        self.setColumnHidden(position, not shown)
         choices = self._choices() | {self.array.fields[position].header: shown}
         remember(self._choice_key, json.dumps(choices))
+        self._lay_out(self._widths())
 
     def copy(self) -> None:
         fields, rows = self.shown_fields(), self.selected_rows().tolist()
@@ -206,13 +215,38 @@ class Table(QTableView):
             self.setColumnHidden(at, False)
             self.setColumnWidth(at, widths.get(field.header) or max(field.width, needed))
             self.setColumnHidden(at, not choices.get(field.header, not field.hidden))
+        self._spare = ("", 0)
+        self._fill_width()
         self._show_sorting()
+
+    def _widths(self) -> dict[str, int]:
+        """Each column's own width, without any spare room that it was given."""
+        header, spare = self._spare
+        return {
+            each.header: max(0, self.columnWidth(at) - spare * (each.header == header))
+            for at, each in enumerate(self.array.fields)
+        }
+
+    def _fill_width(self) -> None:
+        """Spare room goes to the last wide column of text, so that figures stay together."""
+        shown = [(at, f) for at, f in enumerate(self.array.fields) if not self.isColumnHidden(at)]
+        if shown:
+            wide = [(at, f) for at, f in shown if not (f.right or f.paint) and f.width >= _WIDE]
+            at, field = (wide or shown)[-1]
+            widths = self._widths()
+            spare = max(0, self.viewport().width() - sum(widths[f.header] for _at, f in shown))
+            self._spare = (field.header, spare)
+            self.setColumnWidth(at, widths[field.header] + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fill_width()
 
     def _show_sorting(self) -> None:
         name, descending = self.array.sorted_by or ("", False)
         headers = [each.header for each in self.array.fields]
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicatorShown(name in headers)
+        self.horizontalHeader().setSortIndicatorShown(bool(name) and name in headers)
         self.horizontalHeader().setSortIndicator(
             headers.index(name) if name in headers else -1, order
         )

@@ -87,7 +87,7 @@ class ArrayModel(QAbstractTableModel):
             return self._given
         rows = self._given
         keys = field.order()[rows] if field.order else text_order(list(map(field.text, rows)))
-        return rows[np.argsort(-keys if descending else keys, kind="stable")]
+        return rows.take(np.argsort(-keys if descending else keys, kind="stable"))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)

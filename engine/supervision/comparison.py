@@ -1,0 +1,78 @@
+"""Enterprises and classes compared: with other rules, with last year, and with peers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.progress import Progress, unwatched
+from engine.supervision.assessment import (
+    CLASSES,
+    Assessment,
+    class_thresholds,
+    earned_levels,
+    score,
+)
+
+ABSENT = -1
+NUDGE = 0.2
+FIRM = 0.9
+_TRIALS = 20
+_PEERS_SHOWN = 8
+
+
+def class_counts(assessment: Assessment) -> Ints:
+    return np.bincount(assessment.levels, minlength=len(CLASSES))
+
+
+def class_moves(before: Ints, after: Ints) -> Ints:
+    """(3, 3) how many enterprises went from each level to each level."""
+    count = len(CLASSES)
+    present = before != ABSENT
+    pairs = before[present].astype(np.intp) * count + after[present]
+    moves: Ints = np.bincount(pairs, minlength=count * count)
+    return moves.reshape(count, count)
+
+
+def levels_in(other: Assessment, assessment: Assessment) -> Ints:
+    """Each enterprise's level in another assessment, or `ABSENT`."""
+    if other.enterprises is assessment.enterprises:
+        return other.levels
+    rows = pd.Index(other.enterprises["id"]).get_indexer(pd.Index(assessment.enterprises["id"]))
+    return np.where(rows >= 0, other.levels[rows], ABSENT)
+
+
+def firmness(assessment: Assessment, progress: Progress = unwatched) -> Floats:
+    """(n,) the share of trials that keep each class when every weight moves by up to `NUDGE`."""
+    nudges = np.random.default_rng(0).uniform(-NUDGE, NUDGE, (_TRIALS, len(assessment.weights)))
+    kept = np.zeros(len(assessment.scores))
+    for done, nudge in enumerate([*nudges, *-nudges]):
+        progress(done / (2 * _TRIALS))
+        scores = score(assessment.forecast.chances, assessment.weights * (1 + nudge))
+        earned = earned_levels(scores, class_thresholds(scores, assessment.rules))
+        kept += np.minimum(earned, assessment.ceilings) == assessment.levels
+    return kept / (2 * _TRIALS)
+
+
+@dataclass(frozen=True, eq=False)
+class Peers:
+    """An enterprise within its group.
+
+    position: its place by inspection priority, from 1.
+    nearest: the rows around it in that order, itself among them.
+    """
+
+    size: int
+    position: int
+    finding_chance: float
+    nearest: Ints
+
+
+def peers_of(assessment: Assessment, row: int, groups: Ints) -> Peers:
+    """`groups` gives each enterprise's group, such as its industry, as a number."""
+    members = assessment.order[groups[assessment.order] == groups[row]]
+    position = int(np.flatnonzero(members == row)[0])
+    start = max(0, min(position - _PEERS_SHOWN // 2, len(members) - _PEERS_SHOWN))
+    chance = float(assessment.forecast.finding_chance[members].mean())
+    return Peers(len(members), position + 1, chance, members[start : start + _PEERS_SHOWN])

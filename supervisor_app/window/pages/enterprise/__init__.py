@@ -1,0 +1,1 @@
+"""The Enterprise page, beside the ranking: why this one?"""

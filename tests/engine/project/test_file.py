@@ -1,0 +1,168 @@
+"""The project file."""
+
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.jobs.derive import read_project, still_true
+from engine.jobs.plan import verify
+from engine.jobs.rank import rank
+from engine.jobs.sample import sample_sources
+from engine.planning.dossier import dossiers
+from engine.planning.fieldwork import Outcome
+from engine.problems import Refusal
+from engine.progress import Cancelled
+from engine.project.file import FORMAT, ProjectFile, read_project_file
+from engine.project.problems import ProjectProblem
+from engine.project.project import Decision, Derived, Project
+from engine.saving import SavingProblem
+from engine.supervision.assessment import assess
+from engine.supervision.rules import Rules
+from tests.bureau import drawn, reported, staff
+
+FORMAT_1 = Path(__file__).parent / "format-1.supervision"
+
+
+def worked_project():
+    """Invented data with a weight changed, a plan drawn and two results in."""
+    project = Project(sample_sources(enterprises=60), rules=Rules().with_weight("EVA", -1.5))
+    assessment = rank(read_project(project), project.rules)
+    fieldwork, plan = drawn(assessment, inspectors=staff(4), visits=10)
+    first, second = (visit.id for visit in plan.visits[:2])
+    outcomes = {first: (Outcome.PROBLEM, ("EVA",)), second: Outcome.NO_PROBLEM}
+    log = (Decision(datetime(2026, 1, 5, 9, tzinfo=UTC), "Changed a weight", "EVA: -1.5"),)
+    project = replace(project, fieldwork=reported(fieldwork, plan, outcomes), log=log)
+    panel = read_project(project)
+    return project, Derived(panel, rank(panel, project.rules).forecast)
+
+
+@pytest.fixture(scope="module")
+def worked():
+    return worked_project()
+
+
+@pytest.fixture
+def path(tmp_path, worked):
+    path = tmp_path / "市局 2026.supervision"
+    with closing(ProjectFile.create(path, worked[0])) as file:
+        file.save(*worked)
+    return path
+
+
+def refusal_for(path):
+    before = path.read_bytes()
+    with pytest.raises(Refusal) as refusal:
+        read_project_file(path)
+    assert path.read_bytes() == before
+    return refusal.value.problems[0].kind
+
+
+def test_a_project_comes_back_whole_with_its_ranking(path, worked):
+    project, derived = read_project_file(path)
+    assert project == worked[0]
+    pd.testing.assert_frame_equal(derived.panel.table, worked[1].panel.table)
+    assert derived.panel.reading == worked[1].panel.reading
+    before, after = (assess(each.forecast, project.rules) for each in (worked[1], derived))
+    assert np.array_equal(before.scores, after.scores)
+    assert np.array_equal(
+        before.forecast.explanation.contributions, after.forecast.explanation.contributions
+    )
+    assert [each.name for each in path.parent.iterdir()] == [path.name]
+
+
+def test_a_file_of_the_first_format_opens_whole(tmp_path):
+    project, _derived = read_project_file(Path(shutil.copy(FORMAT_1, tmp_path)))
+    (plan,) = project.fieldwork.plans
+    assert project.rules.indicator("EVA").weight == -1.5
+    assert (len(project.sources), len(plan.visits), len(project.fieldwork.reports)) == (3, 10, 2)
+    assert project.log[0].subject == "EVA: -1.5"
+    assert len(dossiers(plan)[0].scores) == 10
+    assert verify(plan).holds
+    assert read_project(project).unfinished_year == 2026
+
+
+def test_results_that_an_edit_outdated_are_not_kept(path, worked):
+    edited = replace(worked[0], sources=worked[0].sources[1:])
+    with closing(ProjectFile(path)) as file:
+        file.save(edited, still_true(file.load()[1], worked[0], edited))
+    project, derived = read_project_file(path)
+    assert project == edited
+    assert derived.panel is None and derived.forecast is None
+
+
+def test_a_weight_outdates_nothing_and_a_method_only_the_forecast(worked):
+    project, derived = worked
+    weighed = replace(project, rules=project.rules.with_weight("KPU", -2))
+    assert still_true(derived, project, weighed).forecast is derived.forecast
+    method = replace(project.rules.forecast, method="mebf")
+    kept = still_true(derived, project, replace(project, rules=Rules(forecast=method)))
+    assert kept.panel is derived.panel and kept.forecast is None
+
+
+def test_a_newer_file_is_refused_and_not_touched(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+    assert refusal_for(path) == ProjectProblem.NEWER
+
+
+def test_an_open_file_is_neither_opened_again_nor_replaced(path):
+    with closing(ProjectFile(path)):
+        for attempt in (lambda: ProjectFile(path), lambda: ProjectFile.create(path, Project())):
+            with pytest.raises(Refusal) as refusal:
+                attempt()
+            assert refusal.value.problems[0].kind == ProjectProblem.IN_USE
+    assert read_project_file(path)[0].sources
+
+
+@pytest.mark.parametrize("keep", [0, 10, 100, 5000, -5000])
+def test_a_file_cut_short_is_called_damaged(path, keep):
+    path.write_bytes(path.read_bytes()[:keep])
+    assert refusal_for(path) == ProjectProblem.DAMAGED
+
+
+def test_damage_anywhere_gives_the_true_project_or_a_refusal(path, worked):
+    whole, chance, refused = path.read_bytes(), random.Random(0), 0
+    for _trial in range(150):
+        data = bytearray(whole)
+        at = chance.choice([chance.randrange(200), chance.randrange(len(data))])
+        data[at : at + 4] = chance.randbytes(4)
+        path.write_bytes(data)
+        try:
+            project, derived = read_project_file(path)
+        except Refusal:
+            refused += 1
+        else:
+            assert project == worked[0]
+            assert not derived.forecast or np.array_equal(
+                derived.forecast.chances, worked[1].forecast.chances
+            )
+        assert path.read_bytes() == data
+    assert refused
+
+
+def test_a_full_disk_leaves_the_last_save(path, worked):
+    larger = replace(worked[0], sources=sample_sources(enterprises=2000))
+    with closing(ProjectFile(path)) as file:
+        file.load()
+        file._db.execute("PRAGMA max_page_count = 1")
+        with pytest.raises(Refusal) as refusal:
+            file.save(larger, Derived())
+    assert refusal.value.problems[0].kind == SavingProblem.DISK_FULL
+    assert read_project_file(path)[0] == worked[0]
+
+
+def test_a_cancelled_save_leaves_the_last_save(path, worked):
+    def cancel(_done):
+        raise Cancelled
+
+    with closing(ProjectFile(path)) as file, pytest.raises(Cancelled):
+        file.save(Project(), Derived(), cancel)
+    assert read_project_file(path)[0] == worked[0]
