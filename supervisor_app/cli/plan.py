@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from engine.jobs.plan import plan
+from engine.jobs.plan import hindsight, plan
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.inspectors import read_inspectors
 from engine.planning.period import Period
@@ -38,7 +38,11 @@ def run(args: Namespace) -> None:
     inputs = Inputs(args)
     fieldwork = _asked(args, inputs.project.fieldwork)
     drawn = plan(inputs.assessment, inputs.panel, fieldwork, args.seed, files=inputs.files)
-    write_output(args.out, lambda: plan_table(drawn), lambda: plan_sheets(Filing(drawn, fieldwork)))
+    write_output(
+        args.out,
+        lambda: plan_table(drawn),
+        lambda: plan_sheets(Filing(drawn, fieldwork), hindsight(drawn, inputs.panel)),
+    )
 
     warn(drawn.notes)
     for line in (

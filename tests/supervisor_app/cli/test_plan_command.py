@@ -3,6 +3,7 @@
 import csv
 import re
 
+import openpyxl
 import pytest
 
 from engine.jobs.sample import sample_sources
@@ -93,3 +94,15 @@ def test_a_visit_has_the_reasons_and_checks_of_the_ranking(table, tmp_path):
     for row in rows_of(tmp_path / "plan.csv"):
         for column in ("name", "class", "reasons", "checks"):
             assert row[column] == ranked[row["id"]][column]
+
+
+def test_the_method_sheet_tests_the_last_year_from_those_before(tmp_path):
+    table, out = tmp_path / "table.csv", tmp_path / "plan.xlsx"
+    rows = [f"S{n},{year},{int(n % 5 == 0)}" for n in range(200) for year in (2020, 2021, 2022)]
+    table.write_text("\n".join(["id,year,EVA", *rows]))
+    plan(table, "--visits", 20, "--out", out)
+    evidence = dict(openpyxl.load_workbook(out)["Method"].values)["Evidence"]
+    found, random = re.search(
+        r"2022 would have found about (\d+).*draw, (\S+)\.", evidence
+    ).groups()
+    assert float(random) == 4 < 14 < int(found)

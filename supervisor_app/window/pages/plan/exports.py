@@ -5,7 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.progress import Progress
+from engine.jobs.plan import hindsight
+from engine.progress import Progress, part
 from supervisor_app.language import _
 from supervisor_app.reports.plan import Filing, plan_sheets, schedule_sheet
 from supervisor_app.reports.plan_results import results_sheet
@@ -25,7 +26,16 @@ class PlanExports:
         self._parent, self._workspace = parent, workspace
 
     def workbook(self) -> None:
-        self._sheets(_("Inspection plan {period} (confidential)"), plan_sheets)
+        filing, panel = self.filing, self._workspace.panel
+        if not filing or not panel:
+            return
+
+        def write(path: Path, progress: Progress) -> None:
+            evidence = hindsight(filing.plan, panel, part(progress, 0, 0.8))
+            write_workbook(plan_sheets(filing, evidence), path, part(progress, 0.8, 1))
+
+        name = _("Inspection plan {period} (confidential)").format(period=filing.plan.period)
+        export(self._parent, f"{name}.xlsx", write)
 
     def public(self) -> None:
         name = _("Inspection tasks {period} (public)")
