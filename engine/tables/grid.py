@@ -129,7 +129,9 @@ def build_grid(
     columns = [_Gatherer(0) for _ in range(left)]
     lengths: list[Ints] = [np.zeros(0, np.int32)]
     height, remaining = 0, iter(rows)
-    while batch := list(islice(remaining, max(16, _BATCH_CELLS // len(columns)) if columns else 1)):
+    while batch := list(
+        islice(remaining, max(100, _BATCH_CELLS // len(columns)) if columns else 1)
+    ):
         lengths.append(np.fromiter(map(len, batch), np.int32, len(batch)))
         width = max(len(columns), left + int(lengths[-1].max()))
         limits.check_shape(height + len(batch), width, place)

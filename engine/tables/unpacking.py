@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from engine.problems import Place, Problem, Refusal
@@ -91,6 +92,7 @@ def _files(name: str, data: bytes, progress: Progress, nesting: _Nesting) -> lis
         zlib.error,
         EOFError,
         ParseError,
+        ExpatError,
         NotImplementedError,
         KeyError,
         ValueError,

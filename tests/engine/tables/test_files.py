@@ -158,7 +158,18 @@ def test_an_open_document_with_a_far_cell_is_refused():
         '<table:table-row><table:table-cell table:number-columns-repeated="16383"/>'
         '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
     )
-    assert refusal(open_document(more)).kind in (TableProblem.FAR_CELL, TableProblem.DAMAGED)
+    assert refusal(open_document(more)).place.cell == "XFD1048004"
+
+
+def test_merged_cells_of_an_open_document():
+    text = '<table:table-cell {}office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    covered, tall = "<table:covered-table-cell/>", 'table:number-rows-spanned="2" '
+    rows = (
+        text.format(tall, "A3") + "".join(text.format("", cell) for cell in ("c", 2018, "是")),
+        covered + "<table:table-cell/>" + text.format("", 2019) + text.format("", "否"),
+    )
+    more = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    assert lines(panel_of(open_document(more)), "id,year,EVA")[2:] == ["A3,2018,1", "A3,2019,0"]
 
 
 def test_a_zip_that_unpacks_to_far_more_than_tables_do_is_refused_unopened():

@@ -99,12 +99,12 @@ def test_columns_are_corrected_in_place_and_remembered_for_the_next_file(window,
 
 
 def test_the_header_and_the_year_are_corrected_in_place(window):
-    workspace, page = opened(window, text_file("name,region,SEA\nid,note,EVA\nA,x,1\nB,y,0"))
+    workspace, page = opened(window, text_file("name,region,SEA\nid,note,EVA\nA,p,1\nB,q,0"))
     assert "No year was found" in shown_text(page)
     choose(page, "Year of this table", "2019")
     named(page, "First header row", QSpinBox).setValue(2)
     settle()
-    assert lines(workspace.panel, "id,year,note,EVA") == ["A,2019,x,1", "B,2019,y,0"]
+    assert lines(workspace.panel, "id,year,note,EVA") == ["A,2019,p,1", "B,2019,q,0"]
     click(named(page, "Forget my corrections"))
     assert workspace.panel.reading.tables[0].header[0] == 0
 
