@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
@@ -79,7 +80,7 @@ def _outcomes(
     total, done = sum(len(source.data) + 1 for source in sources), 0
     for source in sorted(sources, key=lambda source: (source.name, source.data)):
         step = part(progress, done / total, (done := done + len(source.data) + 1) / total)
-        reader = Reader(options, indicators, findings, lambda step=step: step(0.9))  # type: ignore[misc]
+        reader = Reader(options, indicators, findings, partial(step, 0.9))
         for file in unpack(source, part(step, 0, 0.9)):
             for outcome in file_outcomes(file, reader):
                 if isinstance(outcome, Table):

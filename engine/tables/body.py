@@ -15,17 +15,20 @@ from engine.tables.problems import Findings, TableProblem
 from engine.tables.vocabulary import folded, recognise, words
 
 _CODE = re.compile(r"[\w./#'=\"+-]*\d[\w./#\"-]*", re.ASCII)
+# The names of listed firms under special treatment begin with *ST.
+_REMARK = re.compile(r"。|^[#`]|^\*(?!ST)")
 _MOST_REMARKS = 2000
 
 
 class _Says(IntEnum):
     NOTHING = 0
     CODE = 1
-    WORDS = 2
-    REMARK = 3
-    NOTE = 4
-    TOTAL = 5
-    HEADER = 6
+    LETTERS = 2
+    WORDS = 3
+    REMARK = 4
+    NOTE = 5
+    TOTAL = 6
+    HEADER = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,44 +55,29 @@ def find_body(
 ) -> Body:
     """`key_columns` are those of the id and the name."""
     rows = np.flatnonzero(filled[layout.bottom + 1 :]) + layout.bottom + 1
-    id_column, name_column = key_columns
     first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
-    key = next(place for place in (id_column, name_column, first) if place is not None)
-    keyed = _said(grid, key, rows, tick)
-    leading = keyed if first == key else _said(grid, first, rows, tick)
-    # A row without an id is judged by its name, and by a remark in its first cell.
-    said, blank = keyed.copy(), keyed == _Says.NOTHING
-    if name_column is not None:
-        said[blank] = _said(grid, name_column, rows[blank], tick)
-    said = np.where(
-        (blank & (leading > np.maximum(said, _Says.WORDS))) | (leading == _Says.NOTE), leading, said
-    )
-
+    key = next(place for place in (*key_columns, first) if place is not None)
+    said = _judged(grid, rows, first, key, key_columns[1], tick)
     # Alone in a row, words are an enterprise only in the column of names.
-    lone = (filled[rows] == 1) & (
-        (said == _Says.NOTHING) | ((keyed == _Says.WORDS) & (key == id_column))
+    is_stray = (said == _Says.NOTHING) | (
+        (said == _Says.WORDS) & (key == key_columns[0]) & grid.columns[key].filled()[rows]
     )
-    sparse = filled[rows] <= max(1, len(layout.headings) // 3)
-    notes = lone | (said == _Says.NOTE) | ((said == _Says.REMARK) & sparse)
+    is_sparse = filled[rows] <= max(1, len(layout.headings) // 3)
+    notes = (
+        (said == _Says.NOTE)
+        | ((said == _Says.REMARK) & is_sparse)
+        | (is_stray & (filled[rows] == 1))
+    )
     totals = said == _Says.TOTAL
     suspects = (said == _Says.HEADER) | _holding(grid, layout.headings[key].text)[rows]
     repeats, stop = _headers_again(grid, layout, rows, suspects, tick)
-    stop = min(
-        stop,
-        _other_table(
-            grid,
-            filled,
-            rows,
-            (said == _Says.WORDS) | (said == _Says.HEADER),
-            ~(notes | totals | repeats),
-        ),
-    )
-    within = rows < stop
-    data = ~(notes | totals | repeats) & within
+    data = ~(notes | totals | repeats)
+    stop = min(stop, _other_table(grid, filled, rows[data], said[data] > _Says.CODE))
+    data &= rows < stop
     next_start = None
     if stop < grid.height:
         next_start = int(rows[data][-1]) + 1 if data.any() else layout.bottom + 1
-        within = rows < next_start
+    within = rows < (next_start or stop)
 
     def describe(row: int) -> tuple[str, dict[str, str | int | float]]:
         column, text = next((at, cell) for at, cell in enumerate(grid.row(row)) if cell)
@@ -103,6 +91,19 @@ def find_body(
     }
     years = _section_years(remarks, rows[data])
     return Body(rows[data], years, tuple(remarks.values()), next_start)
+
+
+def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick: Tick) -> Ints:
+    """What each row's key says. Without one, its name does, or a remark in its first cell."""
+    said = _said(grid, key, rows, tick)
+    blank = said == _Says.NOTHING
+    if name is not None:
+        said[blank] = _said(grid, name, rows[blank], tick)
+    if first == key:
+        return said
+    leading = _said(grid, first, rows, tick)
+    leads = (leading == _Says.NOTE) | (blank & (leading > np.maximum(said, _Says.WORDS)))
+    return np.where(leads, leading, said)
 
 
 def _holding(grid: Grid, text: str) -> Bools:
@@ -135,8 +136,10 @@ def _says(cell: Cell) -> _Says:
         return _Says.NOTE if noted else _Says.REMARK
     if recognise(cell):
         return _Says.HEADER
-    remark = (noted and len(noted[0]) > 1) or "。" in cell or cell.startswith(("#", "*", "`"))
-    return _Says.REMARK if remark or ("年" in cell and year_named([cell])) else _Says.WORDS
+    if cell.isascii() and cell.isalpha():
+        return _Says.LETTERS
+    is_remark = (noted and len(noted[0]) > 1) or _REMARK.search(cell)
+    return _Says.REMARK if is_remark or ("年" in cell and year_named([cell])) else _Says.WORDS
 
 
 def _headers_again(
@@ -161,21 +164,17 @@ def _headers_again(
     return repeats, grid.height
 
 
-def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools, data: Bools) -> int:
+def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools) -> int:
     """The header of a summary or the like: after a gap, words where the table has values."""
-    kept = rows[data]
-    after_gap = np.flatnonzero((np.diff(kept) > 1) & worded[data][1:] & (filled[kept[1:]] > 1)) + 1
+    after_gap = np.flatnonzero((np.diff(rows) > 1) & worded[1:] & (filled[rows[1:]] > 1)) + 1
     for place in after_gap[:_MOST_REMARKS].tolist():
-        row, last = int(kept[place]), int(kept[place - 1])
-        pairs = [pair for pair in zip(grid.row(row), grid.row(last), strict=True) if pair[0]]
-        if (
-            not any(is_value(cell) or period(cell) for cell, _above in pairs)
-            and any(above and is_value(above) for _cell, above in pairs)
-            and (
-                any(known_name(cell) for cell, _above in pairs)
-                or filled[row : row + 2].tolist() == [filled[row]] * 2 != [filled[last]] * 2
-            )
-        ):
+        row, last = int(rows[place]), int(rows[place - 1])
+        above = {at: cell for at, cell in enumerate(grid.row(last)) if cell}
+        cells = {at: cell for at, cell in enumerate(grid.row(row)) if cell}
+        are_words = not any(is_value(cell) or period(cell) for cell in cells.values())
+        below_values = any(is_value(above[at]) for at in cells.keys() & above.keys())
+        is_other_shape = row + 1 < grid.height and filled[row + 1] == filled[row] != filled[last]
+        if are_words and below_values and (is_other_shape or any(map(known_name, cells.values()))):
             return row
     return grid.height
 
@@ -193,13 +192,9 @@ def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Fin
     findings.add_each(
         TableProblem.ROW_TOO_LONG, grid.place, rows[long], lambda row: (address(row, header), {})
     )
-    last = int(rows[data][-1])
-    if (
-        last == grid.height - 1
-        and (grid.lengths[rows[data]] < header).sum() == 1
-        and grid.lengths[last] < header
-    ):
-        findings.add(TableProblem.ENDS_EARLY, grid.cell(last, int(grid.lengths[last])))
+    short = rows[data & (grid.lengths[rows] < header)].tolist()
+    if short == [grid.height - 1]:
+        findings.add(TableProblem.ENDS_EARLY, grid.cell(short[0], int(grid.lengths[-1])))
     return long
 
 

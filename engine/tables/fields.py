@@ -24,6 +24,8 @@ from engine.tables.values import (
 from engine.tables.vocabulary import Content, folded, words
 
 _BATCH = 2000
+# Beyond this a number is a placeholder or a fault, and would overflow in single precision.
+_LARGEST = 1e30
 MARK_SAMPLE = 100
 
 
@@ -130,6 +132,7 @@ def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floa
         tick()
         places = written[start : start + _BATCH]
         values[places] = numbers(field.cells.texts[places].tolist(), mark, size)
+    values[np.abs(values) > _LARGEST] = UNREADABLE
     return _scaled(values, size) if field.converts else values
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import count, islice, zip_longest
+from itertools import chain, count, islice, repeat, zip_longest
 from typing import Any, Self
 
 import numpy as np
@@ -136,9 +136,9 @@ def build_grid(
         width = max(len(columns), left + int(lengths[-1].max()))
         limits.check_shape(height + len(batch), width, place)
         columns += [_Gatherer(height) for _ in range(width - len(columns))]
-        across = zip_longest(*batch, fillvalue="")
-        for column, cells in zip_longest(columns, [()] * left + list(across), fillvalue=()):
-            column.add(cells, len(batch))  # type: ignore[union-attr]
+        across = chain([()] * left, zip_longest(*batch, fillvalue=""), repeat(()))
+        for column, cells in zip(columns, across, strict=False):
+            column.add(cells, len(batch))
         height += len(batch)
         progress(share(height))
     finished = []

@@ -74,7 +74,8 @@ class Joiner:
             _keep_findings_only(self.results, results_unfinished, self.indicators)
         numbers, texts = self._columns(rows, listing)
         for name, (years, none) in complete.items():
-            numbers[name][np.isnan(numbers[name]) & np.isin(rows.years, years)] = none
+            if name in numbers:
+                numbers[name][np.isnan(numbers[name]) & np.isin(rows.years, years)] = none
         self._attach(rows, numbers, texts)
         add_sums(numbers)
 

@@ -22,6 +22,8 @@ type Namer = Callable[[str], str]
 _ROWS_SEARCHED = 60
 _COLUMNS_SEARCHED = 200
 _DEEPEST_HEADER = 4
+# The most that a short row of export details, such as "Company, Acme", scores as a header.
+_DETAIL_SCORE = 3
 
 
 @dataclass(frozen=True)
@@ -80,18 +82,17 @@ def _anchor(grid: Grid, searched: list[int], filled: Ints, name_of: Namer) -> in
     if not searched:
         return None
     half = filled[searched].max() / 2
-    best, most, wide_rows = None, 0.0, 0
+    best, most, rows_below = None, 0, 0
     for row in searched:
         cells = grid.row(row, _COLUMNS_SEARCHED)
         names = {name_of(cell) for cell in cells if len(cell) < 100 and not is_value(cell)} - {""}
         keyed = any(is_key(name, True) for name in names)
-        if keyed or len(names) > 1:
-            score = len(names) + keyed + 2 * (filled[row] > half)
-            if score > most:
-                best, most, wide_rows = row, score, 0
-                continue
-        wide_rows += filled[row] > half and most > 0 and not (most <= 3 and filled[best] <= half)
-        if wide_rows >= 2:
+        score = len(names) + keyed + 2 * int(filled[row] > half) if keyed or len(names) > 1 else 0
+        if score > most:
+            best, most, rows_below = row, score, 0
+        elif most > _DETAIL_SCORE and filled[row] > half:
+            rows_below += 1
+        if rows_below == 2:
             break
     if best is not None and (filled[best] > 1 or half < 1):
         return best
@@ -144,19 +145,11 @@ def _groups(row: list[str], below: list[str]) -> bool:
     if not any(row[1:]) or any(re.search("[:：]", cell) for cell in cells):
         return False
     names = [cell for cell in below if cell]
-    return (
-        len(set(names)) < len(names)
-        or (
-            any(cell and not under for cell, under in zip(row, below, strict=True))
-            and len(cells) > 1
-        )
-        or any(map(_is_period, names))
-        or len(set(filter(_is_period, cells))) > 1
-        or (
-            len(cells) > 1
-            and any(content_of(known_name(cell)) not in (None, Content.PERIOD) for cell in cells)
-        )
-    )
+    if len(set(names)) < len(names) or any(map(_is_period, names)):
+        return True
+    stands_alone = any(cell and not under for cell, under in zip(row, below, strict=True))
+    is_known = any(content_of(known_name(cell)) not in (None, Content.PERIOD) for cell in cells)
+    return len(cells) > 1 and (stands_alone or is_known or len(set(filter(_is_period, cells))) > 1)
 
 
 def _drop_descriptions(above: list[str], row: list[str]) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def _spell_alike(tables: Sequence[Table], tick: Tick) -> None:
         return cased.get(text.upper(), text)
 
     for table, has_zeros in zip(tables, keeps_zeros, strict=True):
-        table.ids = table.ids.respelt(lambda text, z=has_zeros: spelling(text, z), tick)  # type: ignore[misc]
+        table.ids = table.ids.respelt(partial(spelling, has_zeros=has_zeros), tick)
 
 
 def _link(tables: Sequence[Table], tick: Tick) -> None:

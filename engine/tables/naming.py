@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from engine.arrays import Ints
 from engine.tables.contents import Sort, cannot_be_yes_no, share, tally
@@ -33,6 +34,11 @@ class Column:
     chosen: bool = False
     period: int = 0
 
+    @property
+    def when(self) -> tuple[int, int]:
+        """The period and the scope that set it apart from others of its name."""
+        return self.period, self.heading.scope if self.period else OWN
+
 
 class Choices:
     """What the user has said that headers mean, exactly or apart from case and spacing."""
@@ -61,20 +67,30 @@ def name_columns(
         for index, each in enumerate(headings)
         if each.parts or grid.columns[index].filled()[rows].any()
     ]
-    columns = [_first_guess(index, each, choices, subject) for index, each in present]
+    columns, seen = [], Counter[object]()
+    for index, each in present:
+        seen[each.stem, each.period, each.scope] += bool(each.stem)
+        twin = seen[each.stem, each.period, each.scope]
+        columns.append(_first_guess(index, each, choices, subject, twin))
     columns = [column if column.chosen else _checked(column, cells) for column in columns]
     columns = _with_periods(_with_id(columns, cells), choices)
     return _distinct(_with_measures(columns))
 
 
-def _first_guess(index: int, found: Heading, choices: Choices, subject: str) -> Column:
+def _first_guess(index: int, found: Heading, choices: Choices, subject: str, twin: int) -> Column:
+    """`twin` counts the columns with this header so far."""
     if found.period and not found.stem:
         named = heading([subject])
         found = replace(
             found, stem=named.stem or subject, known=named.known, unit=found.unit or named.unit
         )
     key = found.stem or found.text or f"Column {letters(index)}"
-    said = choices.of(" ".join(found.parts), found.text, key, *reversed(found.parts))
+    full = " ".join(found.parts)
+    if twin > 1:
+        key = f"{key} ({twin})"
+        said = choices.of(key) or (choices.of(full) if len(found.parts) > 1 else "")
+    else:
+        said = choices.of(full, found.text, key, *reversed(found.parts))
     known = found.known if not said else "" if said in (OWN_NAME, LEFT_OUT) else said
     name = LEFT_OUT if said == LEFT_OUT else known or found.text or key
     return Column(index, found, key, name, known, bool(said))
@@ -135,8 +151,7 @@ def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Co
         return len(set(zip(*(cells(c).codes[known].tolist() for c in some), strict=True)))
 
     def stays_with_its_name(column: Column) -> bool:
-        count = variety(column)
-        return count == variety(column, names[0]) < int(cells(column).filled().sum())
+        return variety(column) == variety(column, names[0]) < int(cells(column).filled().sum())
 
     if not ids:
         vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
@@ -225,12 +240,9 @@ def _distinct(columns: list[Column]) -> list[Column]:
     """Of columns with one name, the best fit keeps it, and the others take their own."""
     rivals = defaultdict(list)
     for column in columns:
-        rivals[column.name, column.period, column.heading.scope if column.period else OWN].append(
-            column
-        )
-    taken = set(rivals)
-    changed = {}
-    for (name, *when), group in rivals.items():
+        rivals[column.name, column.when].append(column)
+    taken, changed = set(rivals), {}
+    for (name, when), group in rivals.items():
         group.sort(
             key=lambda c: (not c.chosen, not c.known, c.heading.scope, c.heading.rank, c.key)
         )
@@ -239,21 +251,19 @@ def _distinct(columns: list[Column]) -> list[Column]:
             bool(group[0].known) if content_of(name) else len({c.heading.parts for c in group}) == 1
         )
         for column in group[keeps:] if name != LEFT_OUT else ():
-            full = " ".join(
-                part for part in column.heading.parts if not column.period or heading([part]).stem
-            )
-            own = _own(column).name
-            candidates = (
-                own,
-                full,
-                *(f"{own} ({number})" for number in range(2, len(columns) + 3)),
-            )
             free = next(
-                n for n in candidates if n and (n, *when) not in taken and not content_of(n)
+                n for n in _other_names(column) if (n, when) not in taken and not content_of(n)
             )
-            taken.add((free, *when))  # type: ignore[arg-type]
+            taken.add((free, when))
             known = column.known if content_of(column.known) == Content.ID else ""
-            changed[column.index] = replace(
-                column, name=free, known=known, key=free if own == name else column.key
-            )
+            changed[column.index] = replace(column, name=free, known=known)
     return [changed.get(column.index, column) for column in columns]
+
+
+def _other_names(column: Column) -> Iterator[str]:
+    """Its own header, then that with its groups, then numbered ones."""
+    own = _own(column).name
+    yield own
+    parts = (part for part in column.heading.parts if not column.period or heading([part]).stem)
+    yield " ".join(parts) or own
+    yield from (f"{own} ({number})" for number in count(2))

@@ -59,8 +59,7 @@ def parts_of(shape: Shape, periods: Ints, remarks: Sequence[str]) -> list[Part]:
             column.heading.parts or shape.grid.columns[column.index].filled()[shape.rows].any()
         ):
             shape.tick()
-            when = column.period, column.heading.scope if column.period else OWN
-            groups[when][column.name] = _field(shape, column, money, sizes)
+            groups[column.when][column.name] = _field(shape, column, money, sizes)
     timeless = groups.pop((0, OWN), {})
     if not groups:
         return _by_measure(shape, Part(records, periods, scopes, timeless))

@@ -280,4 +280,5 @@ def _is_about_something_else(shape: Shape, key: Column | None) -> bool:
     if key is None:
         return False
     texts = replace(shape, rows=shape.rows[:20]).labels(key).texts[1:]
-    return sum(bool(known_name(text)) for text in texts) > 0.4 * len(texts)
+    names = set(map(known_name, texts)) - {""}
+    return len(names) > max(0.4 * len(texts), len(texts) > 1)

@@ -130,6 +130,21 @@ def test_an_enterprise_may_be_called_total():
     assert lines(panel, "id,name") == ["F1,Total", "F2,注塑厂"]
 
 
+def test_a_list_of_one_column_loses_no_site():
+    yearly = "id,name,year,EVA\nABC,*ST甲,2019,0\nB,Firm (1),2019,1"
+    assert list(panel_of(yearly, "id\nABC\nXYZ").register["id"]) == ["ABC", "XYZ"]
+    names = "name\n*ST甲\nFirm (1)\nFirm (2)"
+    assert list(panel_of(yearly, names).register["id"]) == ["ABC", "B", "Firm (2)"]
+
+
+def test_twin_columns_are_corrected_one_at_a_time():
+    text = "id,year,result,result\nA,2019,0,1\nB,2019,1,0"
+    (report,) = panel_of(text).reading.tables
+    corrections = {report.layout: Correction(columns={report.columns[3].key: "SEA"})}
+    panel = panel_of(text, options=ReadOptions(corrections=corrections))
+    assert lines(panel, "result,SEA") == ["0,1", "1,0"]
+
+
 def test_verdicts_follow_the_sense_of_their_column():
     text = "id,year,是否超标,检查结果,排放达标\nA,2019,达标,合格,未超标\nB,2019,超标,不合格,超标"
     assert lines(panel_of(text), "是否超标,检查结果,PES") == ["0,1,1", "1,0,0"]

@@ -62,7 +62,6 @@ class CoverageTab(QWidget):
             text_field(_("Column"), [_("Enterprises with a row"), *names], 280, sortable=False)
         ]
         fields += [_year_field(year, counts[:, at]) for at, year in enumerate(panel.years)]
-        fields.append(Field(" ", lambda _row: "", 1, sortable=False))
         self._table.show_rows(fields, len(counts) if panel.years else 0)
 
     def _set_last_year(self, last_year: LastYear) -> None:
