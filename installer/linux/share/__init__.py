@@ -1,0 +1,1 @@
+"""Files that the archive carries in its `share` folder."""
