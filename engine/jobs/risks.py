@@ -1,0 +1,60 @@
+"""The greenwashing and ESG risks of the register, for the ranking and the plan."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from engine.forecasting.forecast import Forecast
+from engine.jobs.study import indication, stand_in, study
+from engine.problems import Refusal
+from engine.progress import Progress, part, unwatched
+from engine.studies.descriptions import descriptions
+from engine.studies.firms import taken
+from engine.studies.risk import HIGH, STAND_INS, UNKNOWN, Risk
+from engine.studies.study import Study
+from engine.supervision.rules import Rules
+from engine.tables.panel import Panel
+
+_ENOUGH_RATED = 0.5
+
+
+def risks(
+    panel: Panel, rules: Rules, forecast: Forecast, progress: Progress = unwatched
+) -> tuple[Risk, ...]:
+    """Each from the ratings, unless they cover under half of the register and there is a stand-in.
+
+    Weights play no part.
+    """
+    found = []
+    for at, code in enumerate(STAND_INS):
+        share, risk = part(progress, at / len(STAND_INS), (at + 1) / len(STAND_INS)), None
+        if not descriptions()[code].lacking(panel):
+            # The ESG risk page gives the reason for a study that cannot be run.
+            with suppress(Refusal):
+                risk = _aligned(study(panel, code, share).study, forecast)
+        other = stand_in(panel, rules, code)
+        if other and (risk is None or np.mean(risk.levels != UNKNOWN) < _ENOUGH_RATED):
+            risk = _aligned(indication(panel, rules, forecast, other, share), forecast)
+        if risk is not None and (risk.levels != UNKNOWN).any():
+            found.append(risk)
+    return tuple(found)
+
+
+def risk_flags(found: Sequence[Risk]) -> dict[str, tuple[str, ...]]:
+    """The codes of each enterprise's high risks, by id."""
+    flags: dict[str, tuple[str, ...]] = {}
+    for risk in found:
+        for enterprise in risk.ids[risk.levels == HIGH].tolist():
+            flags[enterprise] = (*flags.get(enterprise, ()), risk.code)
+    return flags
+
+
+def _aligned(result: Study, forecast: Forecast) -> Risk:
+    assert result.levels is not None
+    ids = forecast.enterprises["id"]
+    rows = pd.Index(result.firms["id"]).get_indexer(pd.Index(ids))
+    levels = np.where(rows >= 0, result.levels[rows], UNKNOWN).astype(np.int8)
+    values = np.where(levels == UNKNOWN, np.nan, taken(result.basis, rows))
+    return Risk(result.code, ids.to_numpy(), values, levels, result.target.grades)

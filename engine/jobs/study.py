@@ -1,0 +1,61 @@
+"""The study job: forecast and explain greenwashing, ESG, innovation, disclosure or any column."""
+
+from collections.abc import Callable
+
+from engine.forecasting.forecast import Forecast
+from engine.indicators import Indicator
+from engine.problems import Refusal
+from engine.progress import Progress, part, unwatched
+from engine.studies.default import tuning_folds
+from engine.studies.descriptions import Description, descriptions
+from engine.studies.forecasting import Inquiry, inquire
+from engine.studies.indications import indicate, offered
+from engine.studies.problems import StudyProblem
+from engine.studies.risk import STAND_INS
+from engine.studies.study import Study
+from engine.supervision.rules import Rules
+from engine.tables.panel import Panel
+from engine.tuning.trees import Shape
+from engine.tuning.tune import Budget, Tuning, tune
+
+
+def study(
+    panel: Panel,
+    subject: str | Description,
+    progress: Progress = unwatched,
+    tuned: Shape | None = None,
+) -> Inquiry:
+    """`subject` names one of the four studies, or comes from `descriptions.of_column`."""
+    description = descriptions()[subject] if isinstance(subject, str) else subject
+    return inquire(panel, description, progress, tuned)
+
+
+def stand_in(panel: Panel, rules: Rules, code: str) -> str | None:
+    """The indication that the indicators allow in place of a study, if any."""
+    other = STAND_INS.get(code)
+    return other if other in offered(_indicators(panel, rules)) else None
+
+
+def indication(
+    panel: Panel, rules: Rules, forecast: Forecast, code: str, progress: Progress = unwatched
+) -> Study:
+    return indicate(code, panel, forecast, _indicators(panel, rules), progress)
+
+
+def tune_study(
+    inquiry: Inquiry,
+    budget: Budget,
+    progress: Progress = unwatched,
+    report: Callable[[Tuning], object] = lambda tuning: None,
+) -> Tuning:
+    """Pass the winner's shape to `study` to forecast with it."""
+    trial = inquiry.trial
+    folds = tuning_folds(trial, part(progress, 0, 0.02)) if trial else []
+    if trial is None or not folds:
+        raise Refusal.of(StudyProblem.NOTHING_TO_LEARN)
+    recipe = trial.recipe
+    return tune(folds, recipe.loss, recipe.shape, budget, part(progress, 0.02, 1), report)
+
+
+def _indicators(panel: Panel, rules: Rules) -> list[Indicator]:
+    return [each for each in rules.indicators if each.name in panel.flags]

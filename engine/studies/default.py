@@ -1,0 +1,81 @@
+"""The default set-up: a ridge line on history and features, with shallow trees on what is left."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.progress import Progress, part
+from engine.studies.descriptions import Cleaning, Family
+from engine.studies.examples import Examples
+from engine.studies.models import Recipe, foundations
+from engine.studies.preparation import correlate
+from engine.studies.scores import SetUp, Split
+from engine.studies.trials import FOLDS, Trial, folds, run_trial, suffices
+from engine.tuning.trees import Grower, Loss, Shape
+from engine.tuning.validation import Fold
+
+CLEANING = Cleaning(carry=True, most_alike=0.95)
+_SHAPE = Shape(trees=150, rate=0.08, depth=3, leaf=10, penalty=10)
+_PENALTIES = (30_000, 3000, 300, 30)
+_ROWS_TO_CHOOSE_ON = 3000
+_STRIDE, _PATIENCE = 10, 2
+_LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
+
+
+def default_trial(examples: Examples, loss: Loss, tuned: Shape | None, progress: Progress) -> Trial:
+    """Tested on the latest year. With too few years for that, a fifth of the firms is held out."""
+    latest = examples.years == examples.years.max()
+    split, parts = Split.LATEST_YEAR, (examples.where(~latest), examples.where(latest))
+    if not suffices(*parts):
+        split, parts = Split.OTHER_FIRMS, next(folds(examples))
+    recipe = _chosen(parts[0], loss, tuned, part(progress, 0, 0.7))
+    return run_trial(SetUp.DEFAULT, split, recipe, parts, part(progress, 0.7, 1))
+
+
+def _chosen(train: Examples, loss: Loss, tuned: Shape | None, progress: Progress) -> Recipe:
+    """The penalty and the number of trees that do best on firms held out of the training rows."""
+    recipe = Recipe(Family.COMBINED, _SHAPE, loss, CLEANING)
+    enough = -(-_ROWS_TO_CHOOSE_ON * FOLDS // len(train))
+    splits = list(islice(folds(train), enough))
+    lines, errors = [], np.zeros(len(_PENALTIES))
+    for at, (inside, held) in enumerate(splits):
+        progress(0.4 * at / len(splits))
+        lines.append(foundations(inside, recipe, *_PENALTIES))
+        errors += [loss.error(line.margins(held.features), held.truth) for line in lines[-1]]
+    best = int(errors.argmin())
+    recipe = replace(recipe, penalty=_PENALTIES[best], shape=tuned or _SHAPE)
+    if tuned:
+        return recipe
+    growers = []
+    for candidates, (inside, held) in zip(lines, splits, strict=True):
+        line = candidates[best]
+        if len(line.preparation.kept):
+            watched = line.rows(held)
+            growers.append((Grower(line.rows(inside), _SHAPE, loss, watched), watched))
+    curve = [sum(grower.error(watched) for grower, watched in growers)]
+    while len(curve) <= min(_SHAPE.trees // _STRIDE, int(np.argmin(curve)) + _PATIENCE):
+        for grower, _ in growers:
+            progress(0.4 + 0.6 * grower.trees / _SHAPE.trees)
+            for _tree in range(_STRIDE):
+                grower.grow()
+        curve.append(sum(grower.error(watched) for grower, watched in growers))
+    return recipe.shaped(trees=int(np.argmin(curve)) * _STRIDE)
+
+
+def has_skill(truth: Floats, predicted: Floats) -> bool:
+    """Whether predictions follow the truth more closely than luck would have them."""
+    correlation = correlate(np.column_stack([truth, predicted]))[0, 1]
+    return bool(correlation > max(_LEAST_CORRELATION, _STANDARD_ERRORS / np.sqrt(len(truth))))
+
+
+def tuning_folds(trial: Trial, progress: Progress) -> list[Fold]:
+    """Five folds of the training rows, each starting from its own line. The test stays unseen."""
+    prepared = []
+    for at, (inside, held) in enumerate(folds(trial.train, trial.set_up is SetUp.DEFAULT)):
+        progress(at / FOLDS)
+        (line,) = foundations(inside, trial.recipe, trial.recipe.penalty)
+        if len(line.preparation.kept):
+            prepared.append((line.rows(inside), line.rows(held)))
+    return prepared

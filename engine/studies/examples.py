@@ -1,0 +1,97 @@
+"""The rows that a study learns from: what was known of a firm, and the target that followed."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Bools, Floats, Ints
+from engine.studies.firms import Firms, taken
+
+HISTORY = ("history_last", "history_before", "history_mean", "history_age", "history_count")
+INDUSTRY_LEVEL = "industry_level"
+ONE_INDUSTRY = "industry="
+"""Begins the name of a yes/no feature for one industry."""
+
+_MEMORY = 0.6
+_PEER_PRIOR = 10
+_MOST_INDUSTRIES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """features: (n, names). truth: (n,) on the modelled scale.
+
+    rows, origins: the Panel's rows that gave the target, and the features.
+    """
+
+    names: tuple[str, ...]
+    features: Floats
+    truth: Floats
+    rows: Ints
+    origins: Ints
+    firms: Ints
+    years: Ints
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def where(self, chosen: Bools | Ints) -> Self:
+        arrays = ("features", "truth", "rows", "origins", "firms", "years")
+        return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
+
+
+def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tuple[Ints, Ints]:
+    """The rows with a target, and for each the row of its features: itself, or the one before."""
+    usable = ~np.isnan(values)
+    if not same_year:
+        usable[firms.starts] = False
+    rows = np.flatnonzero(usable)
+    return rows, rows - (not same_year)
+
+
+def some(count: int, most: int) -> Ints:
+    """All the positions, or a fixed random `most` of them, in order."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def history(firms: Firms, values: Floats, origins: Ints, years: Ints) -> Floats:
+    """(n, HISTORY + INDUSTRY_LEVEL): the target's past as of each origin, to forecast `years`."""
+    known = ~np.isnan(values)
+    rows = np.flatnonzero(known)
+    counts = np.zeros(len(values), int)
+    counts[rows] = pd.Series(rows).groupby(firms.numbers[rows]).cumcount() + 1
+    before, total, weight = values.copy(), values.copy(), np.ones(len(values))
+    for count in range(2, counts.max() + 1):
+        at = np.flatnonzero(counts[rows] == count)
+        now, then = rows[at], rows[at - 1]
+        before[now] = values[then]
+        total[now] += _MEMORY * total[then]
+        weight[now] += _MEMORY * weight[then]
+    last = firms.latest(known, origins)
+    columns = [taken(each, last) for each in (values, before, total / weight)]
+    columns += [years - taken(firms.years.astype(float), last), np.where(last < 0, 0, counts[last])]
+    return np.column_stack([*columns, _industry_level(firms, values)[origins]]).astype(np.float32)
+
+
+def _industry_level(firms: Firms, values: Floats) -> Floats:
+    """How far the other firms of each row's industry stand above its year, shrunk toward nought."""
+    series, industries = pd.Series(values), firms.industries
+    above = series - series.groupby(firms.years).transform("mean")
+    peers = above.groupby([industries, firms.years], sort=False)
+    total = peers.transform("sum") - above.fillna(0)
+    level = total / (peers.transform("count") - above.notna() + _PEER_PRIOR)
+    return np.where(industries >= 0, level, np.nan)
+
+
+def one_hot(firms: Firms, rows: Ints) -> tuple[list[str], Floats]:
+    """A yes/no feature for each of the largest industries."""
+    industries = firms.industries[rows]
+    sizes = np.bincount(industries[industries >= 0])
+    largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_INDUSTRIES)]
+    names = firms.industry_names
+    flags = (industries[:, None] == largest).astype(np.float32)
+    return [ONE_INDUSTRY + names[at] for at in largest], flags

@@ -1,0 +1,245 @@
+"""Running a study: learn from the past, test on the latest year, forecast and explain the next."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.problems import Problem
+from engine.progress import Progress, part, unwatched
+from engine.studies.default import default_trial, has_skill
+from engine.studies.descriptions import Description, Family
+from engine.studies.examples import (
+    HISTORY,
+    INDUSTRY_LEVEL,
+    Examples,
+    history,
+    labelled_rows,
+    some,
+)
+from engine.studies.features import LINES, columns_of, gather, obtainable
+from engine.studies.firms import Firms, taken
+from engine.studies.models import Model, fit
+from engine.studies.problems import StudyProblem
+from engine.studies.risk import LOW, levels_of
+from engine.studies.scores import Score, SetUp, Split, score
+from engine.studies.study import COVERAGE, OWN_HISTORY, Study, Verdict, standings_of
+from engine.studies.targets import INDEX, Observed, Scale, observe
+from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial
+from engine.tables.panel import IDENTITY, Panel
+from engine.tuning.trees import Loss, Shape
+
+MOST_EXAMPLES = 60_000
+_RECENT_YEARS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    """A Study, with what the analyst's tools need of it. It is not saved.
+
+    trial: the default set-up as it was tested; None if there was too little to learn from.
+    model, features: what forecast the Study's firms; None unless it showed skill.
+    """
+
+    study: Study
+    description: Description
+    firms: Firms
+    observed: Observed
+    trial: Trial | None = None
+    model: Model | None = None
+    features: Floats | None = None
+    tuned: Shape | None = None
+
+
+def inquire(
+    panel: Panel,
+    description: Description,
+    progress: Progress = unwatched,
+    tuned: Shape | None = None,
+) -> Inquiry:
+    firms = Firms(panel)
+    observed = observe(panel, firms, description)
+    values = observed.target.modelled(observed.values)
+    latest = int(firms.years[~np.isnan(values)].max())
+    rows, origins = labelled_rows(firms, values)
+    notes = list(observed.notes)
+    if len(rows) > MOST_EXAMPLES:
+        notes.append(Problem.of(StudyProblem.SAMPLED, count=MOST_EXAMPLES, total=len(rows)))
+        rows, origins = (each[some(len(each), MOST_EXAMPLES)] for each in (rows, origins))
+    if latest < max(
+        year for year in panel.years if year != panel.unfinished_year or year == latest
+    ):
+        notes.append(Problem.of(StudyProblem.ENDS_EARLY, column=observed.target.name, year=latest))
+
+    present = firms.last_rows(latest)
+    present = present[present >= 0]
+    sources = np.r_[origins, present]
+    names = _feature_names(panel, description, observed)
+    known = gather(firms, names, sources, carry=True, progress=part(progress, 0, 0.15))
+    years = np.r_[firms.years[rows], np.full(len(present), latest + 1)]
+    features = np.hstack([history(firms, values, sources, years), known])
+    examples = Examples(
+        (*HISTORY, INDUSTRY_LEVEL, *names),
+        features[: len(rows)],
+        values[rows],
+        rows,
+        origins,
+        firms.numbers[rows],
+        firms.years[rows],
+    )
+    listed = _listed(firms, values, present, latest, known[len(rows) :])
+    if left := len(firms.ids) - int(listed.sum()):
+        notes.append(Problem.of(StudyProblem.LEFT_OUT, count=left, column=observed.target.name))
+    study = _as_recorded(description, firms, observed, present[listed], latest, tuple(notes))
+    inquiry = Inquiry(study, description, firms, observed, tuned=tuned)
+    if len(examples) >= FEWEST_TRAINING + FEWEST_TESTED and np.ptp(examples.truth):
+        inquiry = _learnt(inquiry, examples, features[len(rows) :][listed], part(progress, 0.2, 1))
+    return replace(inquiry, study=_banded(inquiry.study) if description.banded else inquiry.study)
+
+
+def _feature_names(panel: Panel, description: Description, observed: Observed) -> list[str]:
+    wanted = {*columns_of(panel.table), *obtainable(panel.table, description.feature_names)}
+    lines = set(LINES) if "total_assets" in wanted else set()
+    return sorted(wanted - lines - {observed.target.name, *HISTORY, INDUSTRY_LEVEL})
+
+
+def _listed(firms: Firms, values: Floats, present: Ints, latest: int, known: Floats) -> Bools:
+    """Firms with a recent target, and those of the latest year of which anything is known."""
+    last = firms.latest(~np.isnan(values), present)
+    is_recent = (last >= 0) & (firms.years[last] > latest - _RECENT_YEARS)
+    is_known = (last >= 0) | ~np.isnan(known).all(axis=1)
+    return np.asarray(is_recent | (is_known & (firms.years[present] == latest)))
+
+
+def _as_recorded(
+    description: Description,
+    firms: Firms,
+    observed: Observed,
+    rows: Ints,
+    latest: int,
+    notes: tuple[Problem, ...],
+) -> Study:
+    """The Study before anything is learnt: each firm stays as it was last known."""
+    last = firms.latest(~np.isnan(observed.values), rows)
+    current, unknown = taken(observed.values, last), np.full(len(rows), np.nan)
+    forecast = current
+    if observed.target.scale is Scale.YES_NO:
+        # One year's yes is no certainty of the next.
+        forecast = (current + np.nanmean(observed.values)) / 2
+    sides = observed.sides
+    return Study(
+        code=description.code,
+        target=observed.target,
+        year=latest + 1,
+        verdict=Verdict.TOO_LITTLE,
+        firms=firms.table.iloc[rows][list(IDENTITY)].reset_index(drop=True),
+        current=current,
+        current_year=np.where(last >= 0, firms.years[last], 0),
+        forecast=forecast,
+        low=unknown,
+        high=unknown,
+        levels=None,
+        drivers=(),
+        base=float(np.nanmean(current)),
+        pulls=np.zeros((len(rows), 0), np.float32),
+        standings=np.zeros((len(rows), 0), np.int8),
+        sides=None if sides is None else np.column_stack([taken(s, last) for s in sides.T]),
+        notes=notes,
+    )
+
+
+def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress) -> Inquiry:
+    study = inquiry.study
+    target, loss = study.target, Loss(logistic=study.target.scale is Scale.YES_NO)
+    trial = default_trial(examples, loss, inquiry.tuned, part(progress, 0, 0.55))
+    scores = _forward_scores(inquiry, trial)
+    if not has_skill(trial.test.truth, trial.predicted):
+        average = np.full(len(features), examples.truth.mean())
+        low, high = _interval(study, average, examples.truth - average[0])
+        verdict = Verdict.NO_SKILL if len(trial.test) >= FEWEST_TESTED else Verdict.TOO_LITTLE
+        if verdict is Verdict.NO_SKILL and np.ptp(trial.test.truth):
+            forecast = target.own(average)
+            study = replace(study, verdict=verdict, forecast=forecast, low=low, high=high)
+            study = replace(study, scores=scores)
+        return replace(inquiry, study=study, trial=trial)
+
+    model = fit(examples, trial.recipe, part(progress, 0.55, 0.85))
+    base, pulls = model.explain(features, part(progress, 0.85, 1))
+    margins = base + pulls.sum(axis=1, dtype=float)
+    forecast = target.own(loss.predicted(margins))
+    average = target.own(loss.predicted(np.array([base])))
+    # Scaled from the model's margin to the target's unit, so that they total the forecast.
+    shift = margins - base
+    pulls *= np.divide(forecast - average, shift, np.ones_like(shift), where=shift != 0)[:, None]
+    low, high = _interval(study, margins, trial.test.truth - trial.predicted)
+    wide = _interval(study, margins, examples.truth - examples.truth.mean())
+    is_new = np.isnan(study.current)
+    verdict = Verdict.UNTESTED
+    if scores:
+        verdict = Verdict.BETTER if scores[0].error < scores[1].error else Verdict.NO_BETTER
+    study = replace(
+        _with_drivers(study, examples.names, model, features, pulls),
+        verdict=verdict,
+        forecast=forecast,
+        low=np.where(is_new, wide[0], low),
+        high=np.where(is_new, wide[1], high),
+        base=float(average[0]),
+        scores=scores,
+    )
+    return replace(inquiry, study=study, trial=trial, model=model, features=features)
+
+
+def last_known(inquiry: Inquiry, examples: Examples) -> Floats:
+    """Each example's target in the last earlier year that has one, on the modelled scale."""
+    firms, values = inquiry.firms, inquiry.observed.values
+    before = firms.latest(~np.isnan(values), examples.rows - 1)
+    before[firms.starts[examples.firms] == examples.rows] = -1
+    return inquiry.study.target.modelled(taken(values, before))
+
+
+def _forward_scores(inquiry: Inquiry, trial: Trial) -> tuple[Score, ...]:
+    """The model and "same as last year", on the firms that both can forecast."""
+    last = last_known(inquiry, trial.test)
+    both = ~np.isnan(last)
+    if trial.split is not Split.LATEST_YEAR or both.sum() < FEWEST_TESTED:
+        return ()
+    truth, label = trial.test.truth[both], (SetUp.DEFAULT, Family.LAST_YEAR, trial.split)
+    return (
+        trial.score(truth, trial.predicted[both]),
+        score(label, truth, last[both], trial.recipe.loss.logistic),
+    )
+
+
+def _interval(study: Study, centres: Floats, errors: Floats) -> tuple[Floats, Floats]:
+    """From the errors on unseen rows. A chance needs none."""
+    if study.target.scale is Scale.YES_NO:
+        return study.low, study.high
+    tail = max(0, (1 - COVERAGE * (1 + 1 / len(errors))) / 2)
+    below, above = np.quantile(errors, [tail, 1 - tail])
+    return study.target.own(centres + min(below, 0)), study.target.own(centres + max(above, 0))
+
+
+def _with_drivers(
+    study: Study, names: tuple[str, ...], model: Model, features: Floats, pulls: Floats
+) -> Study:
+    """The features of the target's own past become one driver."""
+    kept = model.preparation.kept
+    is_past = np.isin(names, HISTORY)[kept]
+    others = kept[~is_past]
+    standings = [standings_of(features[:, names.index(HISTORY[2])])]
+    standings += [standings_of(features[:, at]) for at in others]
+    return replace(
+        study,
+        drivers=(OWN_HISTORY, *(names[at] for at in others)),
+        pulls=np.column_stack([pulls[:, is_past].sum(axis=1), pulls[:, ~is_past]]),
+        standings=np.column_stack(standings),
+    )
+
+
+def _banded(study: Study) -> Study:
+    """A firm that has never been rated gets no band, and no gap under nought is greenwashing."""
+    badness = np.where(np.isnan(study.current), np.nan, -study.target.better * study.basis)
+    levels = levels_of(badness)
+    if study.target.name == INDEX:
+        levels[badness <= 0] = LOW
+    return replace(study, levels=levels)

@@ -1,0 +1,120 @@
+"""Screening, filling in and scaling features, all learnt from the training rows alone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.studies.descriptions import Cleaning
+from engine.studies.examples import HISTORY, Examples, some
+
+_FEWEST_KNOWN = 10
+_MOST_FEATURES = 80
+_STRONGEST_KEPT = 3
+_ROWS_LOOKED_AT = 20_000
+
+
+class Fate(StrEnum):
+    """What became of a feature."""
+
+    USED = "used"
+    LACKING = "lacking"
+    SPARSE = "sparse"
+    CONSTANT = "constant"
+    ALIKE = "alike"
+    WEAK = "weak"
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """`fates` covers every feature, and the arrays those that are `kept`.
+
+    robust: the default set-up's way, in which a blank is information and a long tail is tamed.
+        Otherwise blanks are filled in, and features are scaled from 0 to 1.
+    flagged: positions among `kept` whose blanks get a term of their own in a linear model.
+    """
+
+    fates: tuple[Fate, ...]
+    kept: Ints
+    robust: bool
+    fill: Floats
+    low: Floats
+    high: Floats
+    spread: Floats
+    tamed: Bools
+    flagged: Ints
+
+    def filled(self, features: Floats) -> Floats:
+        values = features[:, self.kept]
+        return np.where(np.isnan(values), self.fill, values)
+
+    def for_trees(self, features: Floats) -> Floats:
+        return features[:, self.kept] if self.robust else self.filled(features)
+
+    def for_lines(self, features: Floats) -> Floats:
+        """(n, kept + flagged)"""
+        values = self.filled(features)
+        if not self.robust:
+            return (values - self.low) / (self.high - self.low)
+        values = (np.clip(values, self.low, self.high) - self.fill) / self.spread
+        values[:, self.tamed] = 2 * np.arcsinh(values[:, self.tamed] / 2)
+        return np.hstack([values, np.isnan(features[:, self.kept[self.flagged]])])
+
+
+def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
+    train = train.where(some(len(train), _ROWS_LOOKED_AT))
+    values = train.features.astype(float)
+    known = (~np.isnan(values)).sum(axis=0)
+    # Sorting puts blanks last, so any quantile is a look-up.
+    ordered = np.sort(values, axis=0)
+    places = np.outer([0, 0.25, 0.5, 0.75, 1], np.maximum(known - 1, 0)).round().astype(int)
+    low, lower, middle, upper, high = np.take_along_axis(ordered, places, axis=0)
+    is_history = np.isin(train.names, HISTORY)
+    fates = np.full(len(known), Fate.USED, dtype=object)
+    fates[~(high > low)] = Fate.CONSTANT
+    fates[(known < _FEWEST_KNOWN) | (known < (1 - cleaning.most_blank) * len(train))] = Fate.SPARSE
+    filled = np.nan_to_num(np.where(np.isnan(values), middle, values))
+    deviation = filled.std(axis=0)
+    spread = np.where((upper > lower) & ~is_history, (upper - lower) / 1.35, deviation)
+    if robust:
+        filled = np.arcsinh((filled - np.nan_to_num(middle)) / np.where(spread > 0, 2 * spread, 1))
+    correlations = correlate(np.column_stack([filled, train.truth]))
+    with_target = correlations[-1, :-1]
+    _screen(fates, correlations[:-1, :-1], with_target, is_history, len(train), cleaning)
+    kept = np.flatnonzero(fates == Fate.USED)
+    fill = np.where(with_target >= 0, low, high) if cleaning.unfavourable else middle
+    return Preparation(
+        tuple(fates),
+        kept,
+        robust,
+        *(each[kept] for each in (fill, low, high, spread)),
+        tamed=~is_history[kept],
+        flagged=np.flatnonzero(robust & (len(train) - known[kept] >= _FEWEST_KNOWN)),
+    )
+
+
+def correlate(columns: Floats) -> Floats:
+    """Pearson's correlations, with 0 for a constant column."""
+    centred = columns - columns.mean(axis=0)
+    lengths = np.linalg.norm(centred, axis=0)
+    centred /= np.where(np.ptp(columns, axis=0) > 0, lengths, np.inf)
+    return np.asarray(centred.T @ centred)
+
+
+def _screen(
+    fates: np.ndarray, alike: Floats, fit: Floats, spared: Bools, rows: int, cleaning: Cleaning
+) -> None:
+    """By correlation and then by F-score, taking the strongest features first."""
+    f_scores = fit**2 / np.maximum(1 - fit**2, 1e-12) * (rows - 2)
+    kept: list[int] = []
+    for at in np.argsort(-np.where(spared, np.inf, f_scores), kind="stable").tolist():
+        if fates[at] != Fate.USED:
+            continue
+        is_weak = f_scores[at] < cleaning.least_f and len(kept) >= _STRONGEST_KEPT
+        if not spared[at] and (np.abs(alike[at, kept]) > cleaning.most_alike).any():
+            fates[at] = Fate.ALIKE
+        elif not spared[at] and (is_weak or len(kept) >= _MOST_FEATURES):
+            fates[at] = Fate.WEAK
+        else:
+            kept.append(at)

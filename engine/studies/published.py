@@ -1,0 +1,194 @@
+"""A study as its paper sets it up, beside the default set-up and "same as last year"."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.problems import Problem
+from engine.progress import Progress, part, unwatched
+from engine.studies.descriptions import Family, Published
+from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_hot, some
+from engine.studies.features import gather, obtainable
+from engine.studies.forecasting import Inquiry, last_known
+from engine.studies.models import Recipe, fit, foundations
+from engine.studies.preparation import Fate
+from engine.studies.problems import StudyProblem
+from engine.studies.scores import Score, SetUp, Split, score
+from engine.studies.targets import Scale
+from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial, folds, run_trial, suffices
+from engine.tuning.trees import Grower, Loss
+
+MOST_EXAMPLES = 30_000
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """forward: every model on the same firms of the latest year, on the default's scale.
+
+    own: the paper's models on its own split, in its own unit.
+    trials: the paper's main model, by set-up.
+    """
+
+    forward: tuple[Score, ...]
+    own: tuple[Score, ...]
+    trials: Mapping[SetUp, Trial]
+    notes: tuple[Problem, ...] = ()
+
+
+def compare(inquiry: Inquiry, progress: Progress = unwatched) -> Comparison:
+    published, is_yes_no = inquiry.description.published, inquiry.study.target.scale is Scale.YES_NO
+    examples, notes = _examples(inquiry, part(progress, 0, 0.05))
+    is_test = np.random.default_rng(0).permutation(len(examples)) < (
+        published.test_share * len(examples)
+    )
+    if not suffices(examples.where(~is_test), examples.where(is_test)):
+        return Comparison(inquiry.study.scores, (), {}, (Problem.of(StudyProblem.NO_FEATURES),))
+    loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
+    recipes = [Recipe(m.family, m.shape, loss, published.cleaning) for m in published.models]
+    targets = {SetUp.PUBLISHED: examples}
+    if published.with_rank and not is_yes_no:
+        by_year = pd.Series(inquiry.observed.values).groupby(inquiry.firms.years)
+        ranks = by_year.rank(ascending=False).to_numpy()
+        targets[SetUp.PUBLISHED_RANK] = replace(examples, truth=ranks[examples.rows])
+
+    own: list[Score] = []
+    trials, forward = {}, inquiry.study.scores
+    for at, (set_up, each) in enumerate(targets.items()):
+        share = part(
+            progress, 0.05 + 0.95 * at / len(targets), 0.05 + 0.95 * (at + 1) / len(targets)
+        )
+        train, test, _ = _adjusted(published, each.where(~is_test), each.where(is_test), loss)
+        chosen = [*recipes[:-1], _from_grid(published, train, recipes[-1], part(share, 0, 0.5))]
+        for recipe, step in _steps(chosen, part(share, 0.5, 0.65)):
+            trials[set_up] = run_trial(set_up, Split.RANDOM, recipe, (train, test), step)
+            own.append(trials[set_up].score())
+        if published.folds:
+            own.append(_cross_validated(trials[set_up], part(share, 0.65, 0.85)))
+        if set_up is SetUp.PUBLISHED:
+            forward = _forward(inquiry, each, chosen, part(share, 0.85, 1)) or forward
+    if not trials[SetUp.PUBLISHED].names:
+        return Comparison(inquiry.study.scores, (), {}, (Problem.of(StudyProblem.NO_FEATURES),))
+    return Comparison(forward, tuple(own), trials, notes)
+
+
+def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
+    """What became of each of the paper's features, then of any other. None: it was not offered."""
+    table, wanted = inquiry.firms.table, inquiry.description.feature_names
+    present = {
+        *obtainable(table, wanted),
+        *["industry"] * bool(inquiry.firms.industries.max() >= 0),
+    }
+    found: dict[str, Fate | None] = {n: None if n in present else Fate.LACKING for n in wanted}
+    if trial:
+        for name, fate in zip(trial.train.names, trial.model.preparation.fates, strict=True):
+            name = "industry" if name.startswith(ONE_INDUSTRY) else name
+            found[name] = fate if found.get(name) is not Fate.USED else Fate.USED
+    return found
+
+
+def _examples(inquiry: Inquiry, progress: Progress) -> tuple[Examples, tuple[Problem, ...]]:
+    firms, description = inquiry.firms, inquiry.description
+    published, values = description.published, inquiry.observed.values
+    rows, origins = labelled_rows(firms, values, published.same_year)
+    kept = firms.years[rows] - firms.years[origins] <= 1
+    for kind in published.without:
+        kept &= ~firms.are(kind)[origins]
+    total = int(kept.sum())
+    chosen = np.flatnonzero(kept)[some(total, MOST_EXAMPLES)]
+    rows, origins = rows[chosen], origins[chosen]
+    names = obtainable(firms.table, description.feature_names)
+    features = gather(firms, names, origins, published.cleaning.carry, progress)
+    is_described = ~np.isnan(features).all(axis=1)
+    if "industry" in description.feature_names:
+        industries, flags = one_hot(firms, origins)
+        names, features = names + industries, np.hstack([features, flags])
+    examples = Examples(
+        tuple(names), features, values[rows], rows, origins, firms.numbers[rows], firms.years[rows]
+    )
+    note = Problem.of(StudyProblem.SAMPLED, count=MOST_EXAMPLES, total=total)
+    return examples.where(is_described), (note,) * (total > MOST_EXAMPLES)
+
+
+def _adjusted(
+    published: Published, train: Examples, test: Examples, loss: Loss
+) -> tuple[Examples, Examples, Floats]:
+    """Trimmed, and less each firm's mean over its training rows; then those means, for the test."""
+    if published.trim and not loss.logistic:
+        low, high = np.quantile(train.truth, [published.trim, 1 - published.trim])
+        train = train.where((train.truth >= low) & (train.truth <= high))
+    if loss.logistic or not published.firm_effects:
+        return train, test, np.zeros(len(test))
+    means = pd.Series(train.truth).groupby(train.firms).mean()
+    inside, held = (
+        means.reindex(each.firms, fill_value=train.truth.mean()).to_numpy()
+        for each in (train, test)
+    )
+    return replace(train, truth=train.truth - inside), replace(test, truth=test.truth - held), held
+
+
+def _from_grid(published: Published, train: Examples, recipe: Recipe, progress: Progress) -> Recipe:
+    """The best forest over five folds. The latest year stays out, for the forward test's sake."""
+    grid, earlier = published.grid, train.where(train.years < train.years.max())
+    if not grid:
+        return recipe
+    errors = np.zeros((len(grid), len(grid)))
+    splits = list(folds(earlier if len(earlier) >= FEWEST_TRAINING else train, by_firm=False))
+    for (inside, held), step in _steps(splits, progress):
+        (level,) = foundations(inside, recipe, 0)
+        if not len(level.preparation.kept):
+            continue
+        learnt, watched = level.rows(inside), level.rows(held)
+        for at, depth in enumerate(grid):
+            grower = Grower(
+                learnt, replace(recipe.shape, depth=depth), level.loss, watched, bagged=True
+            )
+            for place, trees in enumerate(grid):
+                while grower.trees < trees:
+                    step(at / len(grid))
+                    grower.grow()
+                errors[at, place] += grower.error(watched)
+    best_depth, best_trees = divmod(int(errors.argmin()), len(grid))
+    return recipe.shaped(depth=grid[best_depth], trees=grid[best_trees])
+
+
+def _cross_validated(trial: Trial, progress: Progress) -> Score:
+    truth, predicted = [], []
+    for (inside, held), step in _steps(list(folds(trial.train, by_firm=False)), progress):
+        truth.append(held.truth)
+        predicted.append(fit(inside, trial.recipe, step).predict(held.features))
+    pooled = trial.score(np.concatenate(truth), np.concatenate(predicted))
+    return replace(pooled, split=Split.FOLDS)
+
+
+def _forward(
+    inquiry: Inquiry, examples: Examples, recipes: list[Recipe], progress: Progress
+) -> tuple[Score, ...]:
+    default, target = inquiry.trial, inquiry.study.target
+    if default is None or default.split is not Split.LATEST_YEAR:
+        return ()
+    is_test = np.isin(examples.rows, default.test.rows) & ~np.isnan(last_known(inquiry, examples))
+    train, test = examples.where(examples.years < default.test.years[0]), examples.where(is_test)
+    if len(train) < FEWEST_TRAINING or len(test) < FEWEST_TESTED:
+        return ()
+    truth, loss = target.modelled(test.truth), recipes[0].loss
+    label = (SetUp.DEFAULT, Family.LAST_YEAR, Split.LATEST_YEAR)
+    scores = [
+        default.score(truth, default.predicted[np.isin(default.test.rows, test.rows)]),
+        score(label, truth, last_known(inquiry, test), loss.logistic),
+    ]
+    train, test, effects = _adjusted(inquiry.description.published, train, test, loss)
+    for recipe, step in _steps(recipes, progress):
+        trial = run_trial(SetUp.PUBLISHED, Split.LATEST_YEAR, recipe, (train, test), step)
+        predicted = trial.predicted + effects
+        if target.scale is Scale.LOG:
+            predicted = target.modelled(np.maximum(predicted, 0))
+        scores.append(trial.score(truth, predicted))
+    return tuple(scores)
+
+
+def _steps[T](items: list[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+    for at, item in enumerate(items):
+        yield item, part(progress, at / len(items), (at + 1) / len(items))

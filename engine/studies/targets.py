@@ -1,0 +1,109 @@
+"""What a study forecasts, in its own unit and on the scale that the models work in."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.problems import Problem, Refusal
+from engine.studies.descriptions import OWN, Description
+from engine.studies.firms import Firms, standardised
+from engine.studies.problems import StudyProblem
+from engine.tables.panel import Panel
+
+INDEX = "greenwashing_index"
+_FEWEST_FIRMS = 5
+_LONG_TAIL = 10
+
+
+class Scale(StrEnum):
+    NUMBER = "number"
+    LOG = "log"
+    YES_NO = "yes-no"
+
+
+@dataclass(frozen=True)
+class Target:
+    """`better` is as in a Description. `grades` are the letters from 1 upward, if it has any."""
+
+    name: str
+    scale: Scale = Scale.NUMBER
+    better: int = 1
+    grades: tuple[str, ...] = ()
+
+    def modelled(self, values: Floats) -> Floats:
+        return np.log1p(values) if self.scale is Scale.LOG else values
+
+    def own(self, modelled: Floats) -> Floats:
+        """Back in the target's unit, and within its range."""
+        if self.scale is Scale.LOG:
+            return np.expm1(np.clip(modelled, 0, 700))
+        return np.clip(modelled, 1, len(self.grades)) if self.grades else modelled
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """A target's values for each row of the Panel.
+
+    sides: (rows, 2) the standardised disclosure and performance, if the target is their gap.
+    """
+
+    target: Target
+    values: Floats
+    sides: Floats | None
+    notes: tuple[Problem, ...]
+
+
+def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
+    description.require(panel)
+    for name in description.needs:
+        if name not in panel.numbers:
+            raise Refusal.of(StudyProblem.NOT_NUMBERS, column=name)
+    columns = np.array(panel.table[list(description.needs)], dtype=float)
+    columns[~np.isfinite(columns).all(axis=1)] = np.nan
+    name, values, sides = description.needs[0], columns[:, 0], None
+    notes = []
+    if name == "green_patents" and (count := int((values < 0).sum())):
+        notes.append(Problem.of(StudyProblem.NEGATIVE_COUNTS, column=name, count=count))
+        values[values < 0] = np.nan
+    scale = _scale(panel, description, values)
+    if panel.unfinished_year in firms.years[~np.isnan(values)]:
+        finished = firms.years != panel.unfinished_year
+        if not np.isnan(values[finished]).all():
+            notes.append(Problem.of(StudyProblem.UNFINISHED, year=panel.unfinished_year or 0))
+            columns[~finished] = np.nan
+    for each, column in zip(description.needs, columns.T, strict=True):
+        _check(each, column, firms)
+    if len(description.needs) == 2:
+        sides = np.column_stack([standardised(c, firms.industries, firms.years) for c in columns.T])
+        name, values = INDEX, (sides[:, 0] - sides[:, 1]).round(12)
+        if np.isnan(values).all():
+            raise Refusal.of(StudyProblem.NO_INDEX)
+        _check(name, values, firms)
+    target = Target(name, scale, description.better, panel.grades.get(name, ()))
+    return Observed(target, values, sides, tuple(notes))
+
+
+def _scale(panel: Panel, description: Description, values: Floats) -> Scale:
+    name, known = description.needs[0], values[~np.isnan(values)]
+    if name == "green_patents":
+        return Scale.LOG
+    if name == "discloses_carbon" and name not in panel.flags:
+        raise Refusal.of(StudyProblem.NOT_YES_NO, column=name)
+    if len(description.needs) == 1 and name in panel.flags:
+        return Scale.YES_NO
+    if description.code != OWN or name in panel.grades or known.min(initial=math.inf) < 0:
+        return Scale.NUMBER
+    is_skewed = known.size and np.quantile(known, 0.99) > _LONG_TAIL * max(np.median(known), 1)
+    return Scale.LOG if is_skewed else Scale.NUMBER
+
+
+def _check(name: str, values: Floats, firms: Firms) -> None:
+    known = ~np.isnan(values)
+    count = len(np.unique(firms.numbers[known]))
+    if count < _FEWEST_FIRMS:
+        raise Refusal.of(StudyProblem.TOO_FEW_FIRMS, column=name, count=count, least=_FEWEST_FIRMS)
+    if not np.ptp(values[known]):
+        raise Refusal.of(StudyProblem.CONSTANT, column=name)

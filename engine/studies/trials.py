@@ -1,0 +1,70 @@
+"""A model fitted on some rows and tested on others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.progress import Progress, unwatched
+from engine.studies.examples import Examples
+from engine.studies.models import Model, Recipe, fit
+from engine.studies.scores import Score, SetUp, Split, score
+
+FEWEST_TRAINING = 30
+FEWEST_TESTED = 20
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    set_up: SetUp
+    split: Split
+    recipe: Recipe
+    train: Examples
+    test: Examples
+    model: Model
+
+    @cached_property
+    def predicted(self) -> Floats:
+        return self.model.predict(self.test.features)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The features that the model uses."""
+        return tuple(self.train.names[at] for at in self.model.preparation.kept)
+
+    def score(self, truth: Floats | None = None, predicted: Floats | None = None) -> Score:
+        """On the test rows, or on some of them in another unit."""
+        return score(
+            (self.set_up, self.recipe.family, self.split),
+            self.test.truth if truth is None else truth,
+            self.predicted if predicted is None else predicted,
+            self.recipe.loss.logistic,
+            len(self.names),
+        )
+
+
+def run_trial(
+    set_up: SetUp,
+    split: Split,
+    recipe: Recipe,
+    parts: tuple[Examples, Examples],
+    progress: Progress = unwatched,
+) -> Trial:
+    return Trial(set_up, split, recipe, *parts, fit(parts[0], recipe, progress))
+
+
+def suffices(train: Examples, test: Examples) -> bool:
+    return len(train) >= FEWEST_TRAINING and len(test) >= FEWEST_TESTED
+
+
+def folds(examples: Examples, by_firm: bool = True) -> Iterator[tuple[Examples, Examples]]:
+    """Five splits. Where there are firms enough, none is on both sides of one."""
+    firms, place = np.unique(examples.firms, return_inverse=True)
+    if not by_firm or len(firms) < 2 * FOLDS:
+        place = np.arange(len(examples))
+    fold = np.random.default_rng(0).permutation(place.max() + 1)[place] % FOLDS
+    for number in range(FOLDS):
+        yield examples.where(fold != number), examples.where(fold == number)

@@ -1,0 +1,55 @@
+"""What every optimiser shares: the protocol, and the record of a search of the unit cube."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+
+type Objective = Callable[[Floats], float]
+"""The loss at a point of the unit cube. It may raise, to end the search."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    """`agents` points are tried at the start and at each step. The defaults are the paper's."""
+
+    agents: int = 20
+    steps: int = 100
+
+    @property
+    def trials(self) -> int:
+        return self.agents * (self.steps + 1)
+
+
+class Search:
+    """Tries points, and remembers the best. `curve` is the best loss after each trial."""
+
+    def __init__(self, objective: Objective, dimensions: int, seed: int) -> None:
+        self._objective = objective
+        self.dimensions = dimensions
+        self.random = np.random.default_rng(seed)
+        self.best: Floats = np.full(dimensions, 0.5)
+        self.loss = np.inf
+        self.curve: list[float] = []
+
+    def attempt(self, point: Floats) -> tuple[Floats, float]:
+        """The point, brought back inside the cube, and its loss."""
+        point = np.clip(point, 0, 1)
+        loss = self._objective(point)
+        if loss < self.loss:
+            self.best, self.loss = point, loss
+        self.curve.append(self.loss)
+        return point, loss
+
+    def attempt_all(self, points: Floats) -> tuple[Floats, Floats]:
+        inside, losses = zip(*map(self.attempt, points), strict=True)
+        return np.array(inside), np.array(losses)
+
+    def scattered(self, agents: int) -> Floats:
+        return self.random.random((agents, self.dimensions))
+
+
+type Strategy = Callable[[Search, Effort], None]
+"""An optimiser: it makes `Effort.trials` attempts."""

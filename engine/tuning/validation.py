@@ -1,0 +1,101 @@
+"""The cross-validated error of boosted trees, without the waste of fitting every candidate whole.
+
+The folds are binned once, every tree count is read off one run, a run stops when it no longer
+gains, a hopeless candidate is dropped after one fold, and no point is fitted twice.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.tuning.trees import Grower, Loss, Rows, Shape
+
+type Fold = tuple[Rows, Rows]
+"""The rows to learn from, and those held out."""
+
+DIMENSIONS = 2
+FEWEST_TREES, MOST_TREES = 100, 1000
+_RATES = np.geomspace(0.01, 1, 25).round(4)
+_DEPTHS = range(1, 11)
+_STRIDE = 10
+_PATIENCE = 5
+_LEAST_GAIN = 5e-4
+_HOPELESS = 1.02
+
+
+class Validation:
+    """An Objective over the paper's ranges. `best` has the lowest error over all folds so far.
+
+    watch: called after every tree, and may raise to stop.
+    """
+
+    def __init__(
+        self, folds: Sequence[Fold], loss: Loss, start: Shape, watch: Callable[[], None]
+    ) -> None:
+        self._folds, self._loss, self._watch = folds, loss, watch
+        self._known: dict[Shape, float] = {}
+        self._first_fold = np.inf
+        self.best, self.error = start, np.inf
+        self.fitted = 0
+
+    def __call__(self, point: Floats) -> float:
+        rate = _RATES[min(int(point[0] * len(_RATES)), len(_RATES) - 1)]
+        depth = _DEPTHS[min(int(point[1] * len(_DEPTHS)), len(_DEPTHS) - 1)]
+        shape = replace(self.best, trees=MOST_TREES, rate=float(rate), depth=depth)
+        if shape not in self._known:
+            self._known[shape] = self._try(shape)
+            self.fitted += 1
+        return self._known[shape]
+
+    def error_of(self, shape: Shape) -> float:
+        """With exactly the trees that `shape` has."""
+        errors = []
+        for train, held in self._folds:
+            grower = Grower(train, shape, self._loss, held)
+            self._grow(grower, shape.trees)
+            errors.append(grower.error(held))
+        return float(np.mean(errors))
+
+    def _try(self, shape: Shape) -> float:
+        first = self._curve(self._folds[0], shape)
+        skipped = min(FEWEST_TREES // _STRIDE, len(first)) - 1
+        lowest = min(first[skipped:])
+        if lowest > _HOPELESS * self._first_fold:
+            # An estimate, and always worse than the best, which is all that a search needs of it.
+            return self.error * lowest / self._first_fold if self._first_fold else np.inf
+        others = [self._curve(fold, shape, len(first)) for fold in self._folds[1:]]
+        curve = np.mean([first, *others], axis=0)
+        at = skipped + int(curve[skipped:].argmin())
+        if curve[at] < self.error:
+            self.best = replace(shape, trees=(at + 1) * _STRIDE)
+            self.error, self._first_fold = float(curve[at]), lowest
+        return float(curve[at])
+
+    def _curve(self, fold: Fold, shape: Shape, length: int | None = None) -> list[float]:
+        """The held-out error after each stride of trees. Without a `length` it finds its own."""
+        train, held = fold
+        grower = Grower(train, shape, self._loss, held)
+        curve: list[float] = []
+        while len(curve) < (length or MOST_TREES // _STRIDE):
+            self._grow(grower, _STRIDE)
+            curve.append(grower.error(held))
+            if length is None and self._is_spent(curve):
+                break
+        return curve
+
+    def _is_spent(self, curve: list[float]) -> bool:
+        if len(curve) < 2:
+            return False
+        if len(curve) * _STRIDE < FEWEST_TREES:
+            return curve[-1] > max(curve[-2], _HOPELESS * self._first_fold)
+        gain = curve[-1 - _PATIENCE] - min(curve[-_PATIENCE:])
+        # The error falls ever more slowly, so its present pace bounds what is left to gain.
+        reachable = curve[-1] - gain * (MOST_TREES // _STRIDE - len(curve)) / _PATIENCE
+        return gain <= _LEAST_GAIN * curve[-1] or reachable > _HOPELESS * self._first_fold
+
+    def _grow(self, grower: Grower, trees: int) -> None:
+        for _ in range(trees):
+            self._watch()
+            grower.grow()

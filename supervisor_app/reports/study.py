@@ -1,0 +1,207 @@
+"""A study as a workbook, and as the table that scripts read."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.problems import Refusal
+from engine.progress import Progress, part, unwatched
+from engine.studies.forecasting import Inquiry
+from engine.studies.published import Comparison, compare
+from engine.studies.risk import HIGH, MEDIUM
+from engine.studies.scores import SetUp
+from engine.studies.study import Study
+from engine.studies.targets import Scale
+from engine.tuning.tune import Tuning
+from supervisor_app.language import _
+from supervisor_app.palette import LIGHT
+from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.study_tables import comparison_sheets, features_sheet, tuning_sheet
+from supervisor_app.wording.problems import describe
+from supervisor_app.wording.risks import band_label
+from supervisor_app.wording.studies import (
+    feature_label,
+    meaning,
+    shown,
+    study_reasons,
+    study_title,
+    verdict,
+)
+from supervisor_app.wording.studies_analysis import SET_UPS
+
+_BANDS = np.array(["low", "medium", "high", ""], dtype=object)
+_SHAP_COLUMNS = 20
+_MAIN_EXHIBITS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class StudyReport:
+    """What to export. `rows` and `selection` are the list as it is on screen, and that in words.
+
+    full: with the paper's set-up and every chart, which take a while.
+    """
+
+    study: Study
+    files: Sequence[str]
+    rows: Ints
+    selection: str = ""
+    inquiry: Inquiry | None = None
+    comparison: Comparison | None = None
+    tuning: Tuning | None = None
+    more: Sequence[Sheet] = ()
+    full: bool = False
+
+
+def study_table(study: Study) -> pd.DataFrame:
+    """The column names are the command line's contract, the same in every language."""
+    rows = study.order
+    who = study.firms.iloc[rows]
+    return pd.DataFrame(
+        {
+            "id": who["id"].to_numpy(),
+            "name": who["name"].to_numpy(),
+            "current": study.current[rows],
+            "forecast": study.forecast[rows],
+            "reasons": study_reasons(study, rows),
+            "low": study.low[rows],
+            "high": study.high[rows],
+            "band": "" if study.levels is None else _BANDS[study.levels[rows]],
+            "rank": study.ranks[rows],
+            "current_year": _years(study)[rows],
+            "forecast_year": study.year,
+            "measure": study.target.name,
+            "verdict": str(study.verdict),
+        }
+    )
+
+
+def study_sheets(report: StudyReport, progress: Progress = unwatched) -> list[Sheet]:
+    inquiry, study = report.inquiry, report.study
+    if report.full and inquiry and not report.comparison:
+        report = replace(report, comparison=compare(inquiry, part(progress, 0, 0.4)))
+    sheets = [_listing(report)]
+    if study.drivers:
+        sheets.append(_pulls(study, report.rows))
+    if inquiry:
+        sheets += comparison_sheets(inquiry, report.comparison)
+        sheets.append(features_sheet(inquiry, report.comparison))
+    if report.tuning and report.tuning.courses:
+        sheets.append(tuning_sheet(report.tuning))
+    return [*sheets, *report.more, *_charts(report, part(progress, 0.4, 1))]
+
+
+def _listing(report: StudyReport) -> Sheet:
+    study, rows = report.study, report.rows
+    who, is_chance = study.firms.iloc[rows], study.target.scale is Scale.YES_NO
+
+    def values(header: str, numbers: Floats, recorded: bool = False) -> Column:
+        if study.target.grades or (is_chance and recorded):
+            texts = [shown(study, each, recorded=recorded) for each in numbers[rows].tolist()]
+            return Column(header, texts, 11, TEXT)
+        return Column(header, numbers[rows].round(6), 11, PERCENT if is_chance else "#,##0.00")
+
+    columns = [
+        Column(_("Rank"), study.ranks[rows], 8, PLAIN),
+        Column(_("ID"), who["id"].to_numpy(), 21, TEXT),
+        Column(_("Enterprise"), who["name"].to_numpy(), 34, TEXT, wrap=True),
+    ]
+    if study.levels is not None:
+        bands = np.array([band_label(level) for level in (0, 1, 2, -1)], dtype=object)
+        tones = {bands[HIGH]: LIGHT.of_class("C"), bands[MEDIUM]: LIGHT.of_class("B")}
+        columns.append(Column(_("Risk"), bands[study.levels[rows]], 10, TEXT, tones=tones))
+    columns += [
+        values(_("Last known"), study.current, recorded=True),
+        Column(_("Year"), _years(study)[rows], 8, PLAIN),
+        values(_("Forecast {year}").format(year=study.year), study.forecast),
+    ]
+    notes = [meaning(study), verdict(study), _("Rank 1 is the highest value.")]
+    if not np.isnan(study.low).all():
+        columns += [values(_("Likely from"), study.low), values(_("Likely to"), study.high)]
+        notes[-1] += " " + _("The outcome falls in the likely range about eight times in ten.")
+    columns += [
+        Column(_("Reasons"), study_reasons(study, rows), 80, TEXT, wrap=True),
+        Column(_("Industry"), who["industry"].to_numpy(), 26, TEXT),
+    ]
+    notes += [report.selection, *map(describe, study.notes)]
+    notes.append(_("From: {files}").format(files=_(", ").join(report.files)))
+    title = study_title(study)
+    return Sheet(_("Enterprises"), columns, title, list(filter(None, notes)), frozen_columns=3)
+
+
+def _pulls(study: Study, rows: Ints) -> Sheet:
+    pulls, who = study.pulls[rows].astype(float), study.firms.iloc[rows]
+    order = np.argsort(-np.abs(study.pulls).mean(axis=0), kind="stable")
+    columns = [
+        Column(_("ID"), who["id"].to_numpy(), 21, TEXT),
+        Column(_("Enterprise"), who["name"].to_numpy(), 34, TEXT),
+        Column(_("Average"), np.full(len(rows), round(study.base, 6)), 11, DECIMAL),
+        *(
+            Column(feature_label(study.drivers[at]), pulls[:, at].round(6), 15, DECIMAL)
+            for at in order[:_SHAP_COLUMNS]
+        ),
+    ]
+    if len(rest := order[_SHAP_COLUMNS:]):
+        header = _("{count} smaller factors").format(count=len(rest))
+        columns.append(Column(header, pulls[:, rest].sum(axis=1).round(6), 15, DECIMAL))
+    note = _("How far each factor moves an enterprise from the average. A row totals its figure.")
+    return Sheet("SHAP", columns, "SHAP", [note], frozen_columns=2)
+
+
+def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
+    from supervisor_app.charts import study as charts
+    from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
+    from supervisor_app.charts.style import picture
+
+    study, inquiry = report.study, report.inquiry
+    trials = dict(report.comparison.trials) if report.full and report.comparison else {}
+    if inquiry and inquiry.trial:
+        trials = {SetUp.DEFAULT: inquiry.trial} | trials
+    trials.pop(SetUp.PUBLISHED_RANK, None)
+    first = [(_("Claims and performance"), "", charts.claims_and_performance(study))]
+    for row in report.rows[: report.full].tolist():
+        name = study.firms["name"].iloc[row] or study.firms["id"].iloc[row]
+        first.append((_("SHAP waterfall"), name, charts.firm_waterfall(study, row, most=9)))
+    if report.tuning and report.tuning.courses:
+        first.append((_("Tuning"), "", charts.convergence(report.tuning)))
+    pages = {_("Charts"): first}
+    for done, (set_up, trial) in enumerate(trials.items()):
+        if inquiry is None or not trial.names:
+            continue
+        gallery, exhibits = (
+            Gallery(inquiry, trial),
+            EXHIBITS[: None if report.full else _MAIN_EXHIBITS],
+        )
+        page = first if set_up is SetUp.DEFAULT else pages.setdefault(_(SET_UPS[set_up]), [])
+        for at, exhibit in enumerate(exhibits):
+            share = (done + at / len(exhibits)) / len(trials)
+            step = part(progress, 0.8 * share, 0.8 * share)
+            # A model without trees has no chart of them.
+            with suppress(Refusal):
+                drawing = exhibit.draw(gallery, gallery.shap(step).leading, step)
+                page.append((_(exhibit.title), _(exhibit.reading), drawing))
+    sheets = []
+    for name, page in pages.items():
+        titles, readings, pictures = [], [], []
+        for title, reading, each in page:
+            progress(0.9)
+            if each is not None:
+                titles.append(title)
+                readings.append(reading)
+                pictures.append(picture(charts.titled(each, title)))
+        columns = [
+            Column(_("Chart"), titles, 30, TEXT),
+            Column(_("How to read it"), readings, 72, TEXT, wrap=True),
+        ]
+        if pictures:
+            sheets.append(
+                Sheet(name, columns, name, (), pictures, filterable=False, landscape=False)
+            )
+    return sheets
+
+
+def _years(study: Study) -> Floats:
+    return np.where(study.current_year > 0, study.current_year, np.nan)

@@ -1,0 +1,188 @@
+"""A study in the inspector's words: its name, its figures, its reasons and how far to trust it."""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Ints, Texts
+from engine.studies.descriptions import OWN
+from engine.studies.examples import ONE_INDUSTRY
+from engine.studies.risk import CLAIMS, INDICATION
+from engine.studies.study import OWN_HISTORY, Standing, Study, Verdict
+from engine.studies.targets import Scale
+from supervisor_app.language import N_, _
+from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.numbers import percent
+from supervisor_app.wording.risks import figure, risk_label, risk_meaning
+
+_STUDIES = {
+    "greenwashing": (N_("Greenwashing"), N_("Who says more than it does")),
+    "esg": (N_("ESG performance"), N_("Next year's score and rank")),
+    "innovation": (N_("Green innovation"), N_("Green patents to expect")),
+    "disclosure": (N_("Carbon disclosure"), N_("Who is likely to disclose")),
+}
+_FACTS = {
+    Standing.UNKNOWN: N_("“{name}” is unknown"),
+    Standing.LOW: N_("“{name}” is low"),
+    Standing.MIDDLE: N_("“{name}” is about average"),
+    Standing.HIGH: N_("“{name}” is high"),
+    Standing.NO: N_("“{name}” is no"),
+    Standing.YES: N_("“{name}” is yes"),
+}
+_PAST = {
+    Standing.UNKNOWN: N_("It has no past values"),
+    Standing.LOW: N_("Its past values are low"),
+    Standing.MIDDLE: N_("Its past values are about average"),
+    Standing.HIGH: N_("Its past values are high"),
+    Standing.NO: N_("It has always been no"),
+    Standing.YES: N_("It has always been yes"),
+}
+_EFFECTS = (N_("{fact}, which lowers the forecast"), N_("{fact}, which raises the forecast"))
+_UNLEARNT = {
+    Verdict.NO_SKILL: N_("No reliable pattern was found, so this is the average"),
+    Verdict.TOO_LITTLE: N_("Too little to learn from, so this follows the last known value"),
+}
+
+
+def study_name(code: str) -> str:
+    return _(_STUDIES[code][0]) if code in _STUDIES else risk_label(code)
+
+
+def study_purpose(code: str) -> str:
+    return _(_STUDIES[code][1])
+
+
+def study_title(study: Study) -> str:
+    return target_label(study) if study.code == OWN else study_name(study.code)
+
+
+def target_label(study: Study) -> str:
+    is_formula = study.verdict is Verdict.FORMULA
+    return risk_label(study.code) if is_formula else column_label(study.target.name)
+
+
+def feature_label(name: str) -> str:
+    if name.startswith(ONE_INDUSTRY):
+        return _("Industry: {name}").format(name=name.removeprefix(ONE_INDUSTRY))
+    return column_label(name)
+
+
+def shown(study: Study, value: float, *, recorded: bool = False) -> str:
+    """A value of the target: a letter, a chance, a count or a number."""
+    scale = study.target.scale
+    if math.isnan(value):
+        return ""
+    if scale is Scale.YES_NO:
+        return (_("Yes") if value else _("No")) if recorded else percent(value)
+    if study.code == INDICATION or (scale is Scale.LOG and recorded and value % 1 == 0):
+        return f"{value:,.0f}"
+    if study.code == "innovation":
+        return f"{value:,.1f}"
+    return f"{value:z.2f}" if study.sides is not None else figure(value, study.target.grades)
+
+
+def interval(study: Study, row: int) -> str:
+    low, high = (shown(study, float(each[row])) for each in (study.low, study.high))
+    return low if low == high else _("{low} to {high}").format(low=low, high=high)
+
+
+def study_reasons(study: Study, rows: Ints) -> Texts:
+    """Each distinct combination of reasons is worded once."""
+    if study.verdict in _UNLEARNT:
+        return np.full(len(rows), _(_UNLEARNT[study.verdict]), dtype=object)
+    if study.parts is not None:
+        codes = np.nan_to_num(study.parts[rows] * 100, nan=-1).round().astype(int)
+        sentences = [
+            [_part(name, share) for share in (*range(101), None)] for name in study.drivers
+        ]
+    else:
+        drivers = study.main_drivers(rows)
+        standings, pulls = (
+            np.take_along_axis(each[rows], drivers, axis=1)
+            for each in (study.standings, study.pulls)
+        )
+        codes = np.where(drivers < 0, -1, (drivers * len(Standing) + standings) * 2 + (pulls > 0))
+        wordings = [
+            _(effect).format(fact=_fact(name, standing))
+            for name in study.drivers
+            for standing in Standing
+            for effect in _EFFECTS
+        ]
+        sentences = [[*wordings, ""]] * codes.shape[1]
+    keys = (codes + 1) @ len(sentences[0]) ** np.arange(codes.shape[1], dtype=np.int64)
+    _keys, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    texts = [
+        _("; ").join(filter(None, map(list.__getitem__, sentences, line)))
+        or _("Nothing sets it apart from the average")
+        for line in codes[firsts].tolist()
+    ]
+    return np.array(texts, dtype=object)[places]
+
+
+def reason_list(study: Study, row: int) -> list[str]:
+    return str(study_reasons(study, np.array([row]))[0]).split(_("; "))
+
+
+def _fact(name: str, standing: Standing) -> str:
+    if name == OWN_HISTORY:
+        return _(_PAST[standing])
+    return _(_FACTS[standing]).format(name=feature_label(name))
+
+
+def _part(name: str, share: int | None) -> str:
+    if share is None:
+        return _fact(name, Standing.UNKNOWN)
+    return _("{name}: {share}%").format(name=column_label(name), share=share)
+
+
+def meaning(study: Study) -> str:
+    """What the figure is. An indication comes with its formula."""
+    if study.code == INDICATION:
+        terms = zip(study.weights, study.drivers, strict=True)
+        formula = " + ".join(f"{weight:.3g} × {column_label(name)}" for weight, name in terms)
+    elif study.code == CLAIMS:
+        formula = " − ".join(f"z({column_label(name)})" for name in study.drivers)
+    else:
+        return risk_meaning(study.code) if study.levels is not None else ""
+    return _("{meaning} Formula: {formula}").format(
+        meaning=risk_meaning(study.code), formula=formula
+    )
+
+
+def verdict(study: Study) -> str:
+    """How far the forecast can be trusted, in a sentence."""
+    if study.verdict is Verdict.FORMULA:
+        return ""
+    if study.verdict is Verdict.TOO_LITTLE:
+        return _(
+            "There is too little to learn from, so the forecast only follows the last known "
+            "value. Add earlier years or more enterprises."
+        )
+    if study.verdict is Verdict.NO_SKILL:
+        return _(
+            "No reliable pattern was found: on data that it had not seen, the model did no better "
+            "than chance. The forecast is only the average, and the list goes by recorded values."
+        )
+    if study.verdict is Verdict.UNTESTED:
+        return _(
+            "There are too few years or enterprises to test this forecast on a later year. Treat "
+            "it with care."
+        )
+    model, last = study.scores
+    facts = {"year": study.year - 1, "count": model.rows}
+    if study.verdict is Verdict.NO_BETTER:
+        text = _(
+            "Tested on {year} ({count:,} enterprises), the forecast did no better than assuming "
+            "that nothing changes."
+        )
+        return text.format(**facts)
+    text = _(
+        "Tested on {year} ({count:,} enterprises), the forecast's typical error was {gain} "
+        "smaller than that of assuming that nothing changes."
+    )
+    gain = 1 - math.sqrt(model.error / last.error)
+    return text.format(gain=percent(gain), **facts)
+
+
+def is_trusted(study: Study) -> bool:
+    return study.verdict in (Verdict.BETTER, Verdict.FORMULA)

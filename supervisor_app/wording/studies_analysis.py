@@ -1,0 +1,115 @@
+"""The analyst's terms in a study: set-ups, models, metrics, features and tuning."""
+
+from engine.studies.descriptions import Family
+from engine.studies.preparation import Fate
+from engine.studies.scores import Metric, SetUp, Split
+from engine.studies.study import Study
+from engine.studies.targets import Scale
+from engine.tuning.optimisers import Optimiser
+from engine.tuning.trees import Shape
+from engine.tuning.tune import Tuning
+from supervisor_app.language import N_, _
+from supervisor_app.wording.studies import target_label
+
+SET_UPS = {
+    SetUp.DEFAULT: N_("Default set-up"),
+    SetUp.PUBLISHED: N_("As published"),
+    SetUp.PUBLISHED_RANK: N_("As published, on the rank"),
+}
+FAMILIES = {
+    Family.LAST_YEAR: N_("Same as last year"),
+    Family.COMBINED: N_("History and features"),
+    Family.LINEAR: N_("Linear (OLS or logit)"),
+    Family.TREE: N_("Decision tree"),
+    Family.FOREST: N_("Random forest"),
+    Family.BOOSTING: N_("Boosted trees (XGBoost)"),
+}
+SPLITS = {
+    Split.LATEST_YEAR: N_("The latest year"),
+    Split.OTHER_FIRMS: N_("Other enterprises"),
+    Split.RANDOM: N_("Random rows"),
+    Split.FOLDS: N_("Five folds"),
+}
+METRICS = {
+    Metric.R2: ("R²", N_("The share of the differences that is explained. 1 is perfect, 0 none.")),
+    Metric.ADJUSTED_R2: (N_("Adjusted R²"), N_("R², marked down for the number of features.")),
+    Metric.RMSE: ("RMSE", N_("The typical error, with large misses counting for more.")),
+    Metric.MSE: ("MSE", N_("The mean of the squared errors.")),
+    Metric.MAE: ("MAE", N_("The average size of an error.")),
+    Metric.MAPE: ("MAPE", N_("The average error as a share of the value, if all are above 0.")),
+    Metric.AUC: ("AUC", N_("How often a yes is ranked above a no. 0.5 is chance, 1 perfect.")),
+    Metric.BRIER: ("Brier", N_("The mean squared error of the chances. Lower is better.")),
+    Metric.ACCURACY: (N_("Accuracy"), N_("The share of enterprises called correctly.")),
+}
+CLASSES = {
+    "no": N_("No"),
+    "yes": N_("Yes"),
+    "macro": N_("Macro average"),
+    "weighted": N_("Weighted average"),
+}
+SUBGROUPS = {
+    "yes": N_("Yes"),
+    "no": N_("No"),
+    "low": N_("Lowest third"),
+    "middle": N_("Middle third"),
+    "high": N_("Highest third"),
+}
+FATES = {
+    Fate.USED: N_("Used"),
+    Fate.LACKING: N_("Lacking in the data"),
+    Fate.SPARSE: N_("Dropped: too often blank"),
+    Fate.CONSTANT: N_("Dropped: never varies"),
+    Fate.ALIKE: N_("Dropped: too like another"),
+    Fate.WEAK: N_("Dropped: low F-score"),
+}
+GROUPS = {
+    "history": N_("Own history"),
+    "ownership": N_("Size and ownership"),
+    "financial": N_("Finances"),
+    "operating": N_("Operations"),
+    "pressure": N_("Outside pressure"),
+    "responsibility": N_("Social responsibility"),
+    "environment": N_("Environment (E)"),
+    "society": N_("Society (S)"),
+    "governance": N_("Governance (G)"),
+    "command": N_("Command regulation"),
+    "incentive": N_("Incentive regulation"),
+    "industry": N_("Industry"),
+    "market": N_("Stock market"),
+    "economy": N_("The economy"),
+    "other": N_("Other columns"),
+}
+OPTIMISERS = {
+    Optimiser.IHPO: N_("IHPO (improved hunter-prey)"),
+    Optimiser.HPO: N_("HPO (hunter-prey)"),
+    Optimiser.WOA: N_("WOA (whales)"),
+    Optimiser.SSA: N_("SSA (sparrows)"),
+    Optimiser.GA: N_("GA (genetic)"),
+    Optimiser.BAYESIAN: N_("Bayesian (Optuna)"),
+}
+
+
+def modelled_label(study: Study, set_up: SetUp, less_firm_mean: bool = False) -> str:
+    """The target as a set-up's models see it."""
+    name = target_label(study)
+    if set_up is SetUp.PUBLISHED_RANK:
+        return _("Rank by {name} (1 is best)").format(name=name)
+    if set_up is SetUp.DEFAULT:
+        return f"ln(1 + {name})" if study.target.scale is Scale.LOG else name
+    return _("{name}, less the enterprise's mean").format(name=name) if less_firm_mean else name
+
+
+def shape_label(shape: Shape) -> str:
+    text = _("{trees} trees, learning rate {rate:.3g}, depth {depth}")
+    return text.format(trees=shape.trees, rate=shape.rate, depth=shape.depth)
+
+
+def tuning_outcome(tuning: Tuning) -> str:
+    if not tuning.courses:
+        return _("Tuning stopped before its first result, so the model is unchanged.")
+    winner = tuning.winner
+    if winner is None:
+        text = _("Nothing beat the untuned model (RMSE {before:.4g}), so it stays.")
+        return text.format(before=tuning.start_rmse)
+    text = _("Tuned to {shape}. The RMSE over five folds fell from {before:.4g} to {after:.4g}.")
+    return text.format(shape=shape_label(winner.shape), before=tuning.start_rmse, after=winner.rmse)
