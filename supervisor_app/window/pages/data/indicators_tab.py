@@ -29,7 +29,7 @@ from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import kind_label
 from supervisor_app.wording.numbers import percent
 
-_MOST_LINES = 30
+_MOST_LINES = 20
 
 
 class IndicatorsTab(QWidget):

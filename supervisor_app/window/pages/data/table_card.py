@@ -81,7 +81,8 @@ class TableCard(QFrame):
         self._show_problem(table)
         self._used.setChecked(table.key not in options.left_out)
         self._complete.setChecked(table.key in options.absent_means_none)
-        may_be_list = table.role == Role.EVENTS or table.only_positive
+        is_dated_list = table.role == Role.SITES and table.year_from != YearFrom.NOWHERE
+        may_be_list = table.role == Role.EVENTS or table.only_positive or is_dated_list
         self._complete.setVisible(may_be_list or self._complete.isChecked())
         has_cells = bool(table.preview)
         for widget in (self._controls, self._preview):
