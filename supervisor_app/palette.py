@@ -32,6 +32,10 @@ class Palette:
             "C": (self.bad, self.bad_tint),
         }[letter]
 
+    def fill_of_class(self, letter: str) -> str:
+        """For areas that touch: B is lighter than its text colour, to stand apart from C."""
+        return {"A": self.good, "B": "#F0C04A", "C": self.bad}[letter]
+
 
 LIGHT = Palette(
     page="#F3F5F7",

@@ -10,15 +10,20 @@ from supervisor_app.window.shell import MainWindow
 from supervisor_app.window.tasks import runner
 
 
+def pause(seconds):
+    """One turn of the event loop, then a rest in which working threads can run."""
+    QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    time.sleep(seconds)
+
+
 def settle(timeout=120):
     """Run the event loop until no background work is left."""
     deadline, quiet = time.monotonic() + timeout, 0
-    while quiet < 3:
+    while quiet < 4:
         assert time.monotonic() < deadline, "background work did not end"
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        pause(0.001 if quiet else 0.005)
         quiet = quiet + 1 if runner().idle else 0
-        time.sleep(0.002 if quiet else 0.005)
 
 
 def open_window(language="en", size=(1366, 768)):

@@ -9,20 +9,24 @@ from supervisor_app.language import _
 from supervisor_app.palette import Palette
 
 _BINS = 60
+# The few most extreme scores join the end bars, or they would squeeze the rest into a corner.
+_TAIL = 0.01
 
 
 def score_distribution(assessment: Assessment, *, compact: bool = False) -> Drawing:
     """A vetoed enterprise shows in its class's colour on the far side of a threshold."""
 
     def draw(figure: Figure, palette: Palette) -> None:
-        scores, thresholds = assessment.scores, assessment.thresholds
-        low, high = min(float(scores.min()), thresholds[0]), max(float(scores.max()), thresholds[1])
+        thresholds = assessment.thresholds
+        low, high = np.quantile(assessment.scores, (_TAIL, 1 - _TAIL), method="nearest").tolist()
+        low, high = min(low, thresholds[0]), max(high, thresholds[1])
+        scores = assessment.scores.clip(low, high)
         pad = 0.02 * (high - low) or 0.5
         edges = np.linspace(low - pad, high + pad, _BINS + 1)
         axes, below = figure.subplots(), np.zeros(_BINS)
         for level, letter in enumerate(CLASSES):
             above = below + np.histogram(scores[assessment.levels == level], edges)[0]
-            colour = palette.of_class(letter)[0]
+            colour = palette.fill_of_class(letter)
             axes.stairs(above, edges, baseline=below, fill=True, color=colour, label=letter)
             below = above
         axes.set_xlim(edges[0], edges[-1])

@@ -6,7 +6,10 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 
 from engine.problems import Refusal
@@ -36,7 +39,10 @@ def main(argv: Sequence[str]) -> int:
     if not rest or rest[0] not in COMMANDS:
         return _open_window(argv)
     name = rest[0]
-    command = import_module(f"supervisor_app.cli.{name}")
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(import_module, f"supervisor_app.cli.{name}")
+        _parsed = _read_ahead(rest[1:])
+    command = importing.result()
     parser = Parser(f"precise-supervision {name}", _(COMMANDS[name]))
     command.add_arguments(parser)
     args = parser.parse_in_any_order(_without(argv, name))
@@ -46,6 +52,22 @@ def main(argv: Sequence[str]) -> int:
         print(describe_all(refusal.problems), file=sys.stderr)
         return REFUSED
     return 0
+
+
+def _read_ahead(arguments: Sequence[str]) -> object:
+    """Parse the leading workbooks while pandas loads. The work is reused while the result lives."""
+    leading = takewhile(lambda each: not each.startswith("-"), arguments)
+    workbooks = [Path(each) for each in leading if each.lower().endswith(".xlsx")]
+    if not workbooks:
+        return None
+    from engine.tables.sources import load_sources
+    from engine.tables.unpacking import prepare
+
+    # The command meets any refusal again, and reports it.
+    with suppress(Refusal):
+        prepare(sources := load_sources(workbooks))
+        return sources
+    return None
 
 
 def _without(argv: Sequence[str], name: str) -> list[str]:

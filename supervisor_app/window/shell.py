@@ -22,7 +22,7 @@ from supervisor_app.window.preferences import recall, remember, store
 from supervisor_app.window.rail import STOPS, Rail
 from supervisor_app.window.status import Status
 from supervisor_app.window.tasks import Task, runner
-from supervisor_app.window.theme import apply_theme
+from supervisor_app.window.theme import apply_theme, translate_qt
 from supervisor_app.window.widgets.basics import holder, row
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         """Also run again for a new language or theme. The workspace lives on."""
         apply_theme(recall("theme", "system"))
+        translate_qt()
         self.rail, self.status, self._stack = Rail(), Status(), QStackedWidget()
         self.rail.set_narrow(self.width() < _NARROW_BELOW)
         self.rail.chosen.connect(self.go)

@@ -1,6 +1,7 @@
 """Background work: one runner, in which a late or unwanted result is dropped."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,6 +11,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from engine.problems import Refusal
 from engine.progress import Cancelled, Progress
+
+_WORK_SECONDS, _REST_SECONDS = 0.01, 0.0002
 
 
 @dataclass(eq=False)
@@ -22,11 +25,16 @@ class Run:
     stopped: Callable[[], object] | None = None
     share: float = 0.0
     unwanted: threading.Event = field(default_factory=threading.Event)
+    _rested: float = 0.0
 
     def report(self, share: float) -> None:
         if self.unwanted.is_set():
             raise Cancelled
         self.share = share
+        # Many short NumPy calls retake the interpreter before the window's thread can, so rest.
+        if time.monotonic() > self._rested + _WORK_SECONDS:
+            time.sleep(_REST_SECONDS)
+            self._rested = time.monotonic()
 
 
 class Runner(QObject):

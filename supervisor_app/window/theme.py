@@ -4,13 +4,13 @@ from dataclasses import asdict
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLibraryInfo, Qt, QTranslator
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from resources import FOLDER, FONT, LATIN_FONTS
-from supervisor_app.language import font_families
+from supervisor_app.language import current_language, font_families
 from supervisor_app.palette import DARK, LIGHT, Palette
 
 GAP = 8
@@ -40,6 +40,19 @@ def apply_theme(choice: str) -> None:
         app.setFont(font)
         app.setPalette(_qt_palette(_current))
         app.setStyleSheet(sheet)
+
+
+def translate_qt() -> None:
+    """Qt's own texts, such as those of the file dialog and of an edit box's menu."""
+    app = QApplication.instance()
+    assert app
+    for earlier in app.findChildren(QTranslator):
+        app.removeTranslator(earlier)
+        earlier.deleteLater()
+    translator = QTranslator(app)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if current_language() == "zh" and translator.load("qtbase_zh_CN", folder):
+        app.installTranslator(translator)
 
 
 @cache

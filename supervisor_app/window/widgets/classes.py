@@ -59,7 +59,7 @@ class ClassTile(QPushButton):
         ink = palette.of_class(self.letter)[0]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            rounded(painter, QRectF(10, top, 4, 44), ink, 2)
+            rounded(painter, QRectF(10, top, 4, 44), palette.fill_of_class(self.letter), 2)
             painter.setPen(QColor(ink))
             painter.drawText(QRect(22, top, self.width(), 18), alignment(), self.accessibleName())
             figures = QRect(22, top + 18, self.width() - 32, 28)

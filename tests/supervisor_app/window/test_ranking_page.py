@@ -1,6 +1,5 @@
 """The Ranking and Enterprise pages, through the real window."""
 
-
 import numpy as np
 import openpyxl
 import pytest

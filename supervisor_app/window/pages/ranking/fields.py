@@ -166,7 +166,7 @@ def _marks(assessment: Assessment) -> Field:
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(k + 1))
 
     return Field(
-        _("To check"),
+        _("Indicators to check"),
         text,
         min(len(names), 12) * _MARK_STEP + 16,
         lambda: -assessment.checks.sum(axis=1),
