@@ -129,7 +129,7 @@ def _listing(report: StudyReport) -> Sheet:
     notes += [report.selection, *map(describe, study.notes)]
     notes.append(_("From: {files}").format(files=_(", ").join(report.files)))
     title = study_title(study)
-    return Sheet(_("Enterprises"), columns, title, list(filter(None, notes)), frozen_columns=3)
+    return Sheet(_("Ranked list"), columns, title, list(filter(None, notes)), frozen_columns=3)
 
 
 def _pulls(study: Study, rows: Ints) -> Sheet:

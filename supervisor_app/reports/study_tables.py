@@ -60,9 +60,7 @@ def comparison_sheets(inquiry: Inquiry, comparison: Comparison | None) -> list[S
         less_mean = published.firm_effects and study.target.scale is not Scale.YES_NO
         notes = [
             measured.format(name=modelled_label(study, SetUp.PUBLISHED, less_mean)),
-            _(
-                "Random rows put the same enterprises on both sides, which flatters a model."
-            ),
+            _("Random rows put the same enterprises on both sides, which flatters a model."),
         ]
         splits = Column(_("Tested on"), [_(SPLITS[each.split]) for each in own], 16, TEXT)
         sheets.append(

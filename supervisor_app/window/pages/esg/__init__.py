@@ -1,0 +1,1 @@
+"""The ESG risk page."""

@@ -1,0 +1,212 @@
+"""The inspector's view of a study: the ranked list, and the reasons for each enterprise."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QTabWidget
+
+from engine.arrays import Floats, Ints
+from engine.studies.descriptions import descriptions
+from engine.studies.risk import HIGH, LOW, MEDIUM, STAND_INS
+from engine.studies.study import Study
+from supervisor_app.charts.study import claims_and_performance, firm_waterfall
+from supervisor_app.language import _
+from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.tab import Tab
+from supervisor_app.window.theme import colours
+from supervisor_app.window.widgets.basics import (
+    Choice,
+    button,
+    card,
+    column,
+    label,
+    row,
+    set_role,
+    show_text,
+    tip,
+)
+from supervisor_app.window.widgets.cells import chip
+from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table_model import Field, number_field, text_field
+from supervisor_app.window.workspace import Workspace
+from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.problems import describe_all
+from supervisor_app.wording.risks import band_label, risk_check
+from supervisor_app.wording.studies import (
+    interval,
+    is_trusted,
+    meaning,
+    reason_list,
+    shown,
+    study_name,
+    study_reasons,
+    verdict,
+)
+
+
+class FirmsTab(Tab):
+    def __init__(self, bench: Bench, workspace: Workspace) -> None:
+        super().__init__(bench)
+        self._workspace = workspace
+        self._fields: list[Field] = []
+        self.banner, self._notes = label(wrap=True), label(role="muted", wrap=True)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search.setPlaceholderText(_("Name, ID or pinyin initials"))
+        self.search.setAccessibleName(_("Search"))
+        self.search.textChanged.connect(self._filter)
+        bands = [(_("Risk: {band}").format(band=band_label(n)), n) for n in (HIGH, MEDIUM, LOW)]
+        self.band = Choice[int | None](
+            _("Risk"), [(_("Every risk band"), None), *bands], self._filter
+        )
+        self._count = label(role="muted")
+        self.table = Table(_("Enterprises in the study"), _("No enterprise matches."))
+        self.table.current_changed.connect(self._explain)
+        self.table.row_activated.connect(self._open)
+
+        self._name, self.reasons = label(role="heading"), label(wrap=True)
+        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._more = button(_("Open its record"), self._open, "link")
+        self.waterfall = ChartView(_("SHAP waterfall"), 170)
+        self.scatter = ChartView(_("Claims and performance"), 170)
+        self.charts = QTabWidget()
+        self.charts.setTabBarAutoHide(True)
+        self.charts.addTab(self.waterfall, _("Why"))
+        self.charts.addTab(self.scatter, _("Claims and performance"))
+        detail = card(row((self._name, 1), self._more), self.reasons, (self.charts, 1))
+        listing = column(
+            row((self.search, 1), self.band, self._count), (self.table, 1), self._notes
+        )
+        layout = column(self.banner, (row((listing, 3), (detail, 2)), 1))
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+
+    def state(self, findings: Findings) -> object:
+        return findings
+
+    def present(self, findings: Findings) -> None:
+        study = findings.study
+        texts = (meaning(study), verdict(study), self._needs(study))
+        show_text(self.banner, " ".join(filter(None, texts)))
+        set_role(self.banner, "info" if is_trusted(study) else "caution")
+        show_text(self._notes, describe_all(study.notes))
+        self.band.setVisible(study.levels is not None)
+        self.charts.setTabVisible(1, study.sides is not None)
+        self.charts.tabBar().setVisible(study.sides is not None)
+        self._fields = _fields(study)
+        self._filter()
+        for first in self.table.rows[:1].tolist():
+            self.table.select(first)
+            self.table.scrollToTop()
+            self._explain(first)
+
+    def listing(self) -> tuple[Ints, str]:
+        """The rows as they are shown, and their filter and order in words."""
+        self.follow(always=True)
+        parts = [self.band.currentText()] * (
+            self.band.value is not None and not self.band.isHidden()
+        )
+        parts += [_("“{name}”").format(name=self.search.text())] * bool(self.search.text().strip())
+        if sorted_by := self.table.array.sorted_by:
+            parts.append(_("in order of {column}").format(column=sorted_by[0]))
+        text = _("As on screen: {selection}.").format(selection=_("; ").join(parts))
+        return self.table.rows, text if parts else ""
+
+    def _needs(self, study: Study) -> str:
+        """What would give the paper's measure in place of an indication."""
+        code = next((code for code, other in STAND_INS.items() if other == study.code), None)
+        panel = self.bench.panel
+        lacking = descriptions()[code].lacking(panel) if code and panel is not None else ()
+        text = _("The “{study}” study needs: {names}.")
+        names = _(", ").join(map(column_label, lacking))
+        return text.format(study=study_name(code), names=names) if code and lacking else ""
+
+    def _filter(self, _value: object = None) -> None:
+        if (findings := self.bench.findings) is None:
+            return
+        study, kept = findings.study, findings.finder.matches(self.search.text())
+        if study.levels is not None and self.band.value is not None:
+            kept &= study.levels == self.band.value
+        self.table.show_rows(self._fields, study.order[kept[study.order]])
+        self._count.setText(f"{int(kept.sum()):,} / {len(kept):,}")
+
+    def _explain(self, at: int) -> None:
+        if (findings := self.bench.findings) is None or not 0 <= at < len(findings.study.firms):
+            return
+        study = findings.study
+        self._name.setText(study.firms["name"].iloc[at] or study.firms["id"].iloc[at])
+        self._name.setToolTip(tip(self._name.text()))
+        lines = [f"• {each}" for each in reason_list(study, at)]
+        if study.levels is not None and study.levels[at] == HIGH:
+            lines.append(_("On a visit: {check}").format(check=risk_check(study.code)))
+        self.reasons.setText("\n".join(lines))
+        self._more.setVisible(self._is_ranked(study, at))
+        self.waterfall.show_chart(firm_waterfall(study, at))
+        self.scatter.show_chart(claims_and_performance(study, at))
+
+    def _is_ranked(self, study: Study, at: int) -> bool:
+        if (forecast := self._workspace.forecast) is None:
+            return False
+        ids, wanted = forecast.enterprises["id"], study.firms["id"].iloc[at]
+        place = int(ids.searchsorted(wanted))
+        return place < len(ids) and bool(ids.iloc[place] == wanted)
+
+    def _open(self, _row: int = 0) -> None:
+        findings, at = self.bench.findings, self.table.current
+        if findings and at is not None and self._is_ranked(findings.study, at):
+            self._workspace.show_enterprise(findings.study.firms["id"].iloc[at])
+
+
+def _fields(study: Study) -> list[Field]:
+    def values(header: str, numbers: Floats, recorded: bool = False, explain: str = "") -> Field:
+        def text(at: int) -> str:
+            year = int(study.current_year[at])
+            suffix = f" ({year})" * (recorded and 0 < year < study.year - 1)
+            return shown(study, float(numbers[at]), recorded=recorded) + suffix
+
+        return Field(header, text, 100, lambda: numbers, right=True, explain=explain)
+
+    highest = _("Rank 1 is the highest value.")
+    fields = [
+        number_field(_("Rank"), study.ranks, width=60, explain=highest),
+        text_field(
+            _("Enterprise"),
+            study.firms["name"].where(study.firms["name"] != "", study.firms["id"]),
+            200,
+        ),
+    ]
+    if (levels := study.levels) is not None:
+
+        def band(at: int) -> str:
+            return band_label(int(levels[at]))
+
+        paint = chip(band, lambda at: colours().of_class("ABC"[levels[at]]))
+        explain = _("High is the worst tenth of enterprises, and medium the next fifth.")
+        fields.append(
+            Field(_("Risk"), band, 80, partial(np.negative, levels), paint=paint, explain=explain)
+        )
+    fields += [
+        values(_("Last known"), study.current, recorded=True),
+        values(_("Forecast {year}").format(year=study.year), study.forecast),
+    ]
+    if not np.isnan(study.low).all():
+        explain = _("The outcome falls in the likely range about eight times in ten.")
+        likely = partial(interval, study)
+        fields.append(
+            Field(_("Likely range"), likely, 110, lambda: study.low, True, explain=explain)
+        )
+    return [
+        *fields,
+        number_field(
+            _("Rank now"), study.current_ranks, explain=highest, hidden=study.code != "esg"
+        ),
+        text_field(_("ID"), study.firms["id"], 170),
+        text_field(_("Industry"), study.firms["industry"], 170),
+        Field(
+            _("Reasons"),
+            lambda at: str(study_reasons(study, np.array([at]))[0]),
+            400,
+            hidden=True,
+            sortable=False,
+        ),
+    ]

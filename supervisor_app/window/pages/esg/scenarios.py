@@ -1,0 +1,147 @@
+"""A study within subgroups, and under a change of policy."""
+
+from engine.problems import Refusal
+from engine.studies.scenarios import MANUFACTURING, Effect, Subgroup, levers, subgroups, what_if
+from supervisor_app.language import _
+from supervisor_app.reports.sheets import Sheet
+from supervisor_app.reports.study_tables import subgroups_sheet
+from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.tab import SetUpChoice, Tab, sheet_card
+from supervisor_app.window.tasks import Task
+from supervisor_app.window.widgets.basics import (
+    STRETCH,
+    Choice,
+    card,
+    clear,
+    column,
+    label,
+    row,
+    scrolling,
+)
+from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.numbers import percent
+from supervisor_app.wording.problems import describe_all
+from supervisor_app.wording.risks import figure
+from supervisor_app.wording.studies import feature_label
+from supervisor_app.wording.studies_analysis import GROUPS
+
+_CHANGES = (1.0, 0.5, 0.2, 0.1, -0.1, -0.2, -0.5)
+
+
+class ScenariosTab(Tab):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._sheets: list[Sheet] = []
+        self._splitting, self._asking = Task(self), Task(self)
+        self.set_up = SetUpChoice(bench, self._renew)
+        self.split = Choice[str](_("Split by"), chosen=self._split)
+        self.lever = Choice[tuple[str, ...]](_("What changes"), chosen=self._ask)
+        self.change = Choice(_("By how much"), [(f"{c:+.0%}", c) for c in _CHANGES], self._ask)
+        self.change.show_value(0.2)
+        for each in (self.split, self.lever):
+            each.setMinimumWidth(260)
+        self.effect = label(role="lead", wrap=True)
+        caveat = _(
+            "This is what the model associates with the change, not proof that the change would "
+            "cause it. A yes/no feature becomes yes for a rise and no for a fall."
+        )
+        self._groups = column()
+        asking = card(
+            row(label(_("What if"), "heading"), self.lever, self.change, STRETCH),
+            self.effect,
+            label(caveat, "muted", wrap=True),
+        )
+        splitting = row(label(_("Split by"), "heading"), self.split, STRETCH)
+        content = column(row(self.set_up, STRETCH), asking, splitting, self._groups, STRETCH)
+        layout = column(scrolling(content))
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+
+    def sheets(self) -> tuple[Sheet, ...]:
+        return tuple(self._sheets)
+
+    def forget(self) -> None:
+        self._asking.cancel()
+        self.effect.clear()
+        self._drop_groups()
+
+    def present(self, findings: Findings) -> None:
+        self._renew()
+
+    def _renew(self) -> None:
+        self.forget()
+        findings = self.bench.findings
+        if findings is None or findings.inquiry is None:
+            return
+        inquiry, trial = findings.inquiry, self.set_up.trial(findings)
+        if isinstance(trial, str):
+            self.effect.setText(trial)
+            return
+        columns = (name for name in inquiry.firms.table if name not in ("id", "name", "year"))
+        names = dict.fromkeys((MANUFACTURING, *map(str, columns)))
+        self.split.set_options((column_label(name), name) for name in names)
+        movable = levers(trial)
+        options = sorted((feature_label(name), (name,)) for name in movable)
+        groups = {
+            _("All of: {group}").format(group=_(GROUPS[group])): tuple(
+                n for n in members if n in movable
+            )
+            for group, members in inquiry.description.features.items()
+        }
+        self.lever.set_options([*options, *(each for each in groups.items() if len(each[1]) > 1)])
+        self._ask()
+        self._split()
+
+    def _ask(self, _choice: object = None) -> None:
+        findings = self.bench.findings
+        if findings is None or findings.inquiry is None or not self.lever.count():
+            return
+        inquiry, trial = findings.inquiry, self.set_up.trial(findings)
+        if isinstance(trial, str):
+            return
+        names, change = self.lever.value, self.change.value
+        is_chance = trial.recipe.loss.logistic
+
+        def done(effect: Effect) -> None:
+            before, after = (
+                f"{each:.1%}" if is_chance else f"{each:z,.3f}" if abs(each) < 100 else figure(each)
+                for each in (effect.before, effect.after)
+            )
+            text = _(
+                "The average prediction goes from {before} to {after}. It rises for {share} of "
+                "the enterprises."
+            )
+            self.effect.setText(
+                text.format(before=before, after=after, share=percent(effect.rising))
+            )
+
+        self.effect.clear()
+        self._asking.start(lambda progress: what_if(inquiry, trial, names, change), done)
+
+    def _split(self, _choice: object = None) -> None:
+        self._drop_groups()
+        findings = self.bench.findings
+        if findings is None or findings.inquiry is None:
+            return
+        inquiry, trial, name = findings.inquiry, self.set_up.trial(findings), self.split.value
+        if isinstance(trial, str):
+            return
+
+        def done(groups: tuple[Subgroup, ...]) -> None:
+            self._sheets = [subgroups_sheet(inquiry, name, groups)]
+            self._groups.addWidget(sheet_card(self._sheets[0]))
+
+        self._splitting.start(
+            lambda progress: subgroups(inquiry.firms, trial, name, progress),
+            done,
+            _("Subgroups"),
+            self._refused,
+        )
+
+    def _drop_groups(self) -> None:
+        self._splitting.cancel()
+        self._sheets = []
+        clear(self._groups)
+
+    def _refused(self, refusal: Refusal) -> None:
+        self._groups.addWidget(label(describe_all(refusal.problems), "muted", wrap=True))

@@ -1,0 +1,104 @@
+"""What the tabs of a study share: following the bench, choosing a set-up, showing a table."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.problems import Problem
+from engine.studies.problems import StudyProblem
+from engine.studies.scores import SetUp
+from engine.studies.trials import Trial
+from supervisor_app.language import _
+from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.widgets.basics import Choice, card, label
+from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table_model import Field, number_field, text_field
+from supervisor_app.wording.problems import describe
+from supervisor_app.wording.studies_analysis import METRICS, SET_UPS
+
+_CHARACTER = 7.6
+
+
+class Tab(QWidget):
+    """A subclass implements `present`, which runs only while it is visible and out of date."""
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench = bench
+        self._shown: object = None
+        bench.changed.connect(self.follow)
+
+    def present(self, findings: Findings) -> None:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """Stop any work on findings that are no longer on show."""
+
+    def state(self, findings: Findings) -> object:
+        """What `present` depends on."""
+        return findings, findings.comparison, self.bench.comparing
+
+    def follow(self, always: bool = False) -> None:
+        findings = self.bench.findings
+        state = findings and self.state(findings)
+        if state != self._shown:
+            self._shown = None
+            self.forget()
+        if findings and self._shown is None and (always or self.isVisible()):
+            self._shown = state
+            self.present(findings)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.follow()
+
+
+class SetUpChoice(Choice[SetUp]):
+    """The default set-up or the paper's, which is run when it is first chosen."""
+
+    def __init__(self, bench: Bench, changed: Callable[[], object]) -> None:
+        super().__init__(_("Set-up"), chosen=self._chosen)
+        self._bench, self._changed = bench, changed
+
+    def trial(self, findings: Findings) -> Trial | str:
+        """The chosen set-up's trial, or why there is none."""
+        inquiry, comparison = findings.inquiry, findings.comparison
+        count = 3 if inquiry and inquiry.description.published.with_rank else 2
+        self.set_options((_(name), each) for each, name in list(SET_UPS.items())[:count])
+        if self.value is not SetUp.DEFAULT and not comparison:
+            if self._bench.comparing:
+                return _("Running the paper's set-up")
+            self.show_value(SetUp.DEFAULT)
+        if comparison and self.value is not SetUp.DEFAULT:
+            lack = Problem.of(StudyProblem.NO_FEATURES)
+            return comparison.trials.get(self.value) or describe(lack)
+        if inquiry and inquiry.trial and inquiry.trial.names:
+            return inquiry.trial
+        return describe(Problem.of(StudyProblem.NOTHING_TO_LEARN))
+
+    def _chosen(self, set_up: SetUp) -> None:
+        if set_up is not SetUp.DEFAULT:
+            self._bench.compare()
+        self._changed()
+
+
+def sheet_card(sheet: Sheet, *, fitted: bool = True) -> QFrame:
+    """A workbook's sheet on screen. Unless it is `fitted` to its rows, its table scrolls."""
+    table, count = Table(sheet.name), len(sheet.columns[0].values)
+    table.show_rows(list(map(_field, sheet.columns)), count)
+    if fitted:
+        table.fit_height()
+    notes = label(" ".join(sheet.notes), "muted", wrap=True)
+    return card(label(sheet.title, "heading"), notes, table if count else label())
+
+
+def _field(column: Column) -> Field:
+    width, pattern = round(column.width * _CHARACTER), column.number_format
+    if pattern == TEXT:
+        return text_field(column.header, column.values, width)
+    decimals = pattern.partition(".")[2].count("0")
+    spec = f"z,.{decimals}{'%' if pattern.endswith('%') else 'f'}"
+    meanings = {_(name): _(meaning) for name, meaning in METRICS.values()}
+    explain = meanings.get(column.header, "")
+    return number_field(column.header, column.values, spec, width, explain=explain)

@@ -1,0 +1,135 @@
+"""Tuning a study's model within a budget. Stopping early keeps the best so far."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+
+from engine.jobs.study import tune_study
+from engine.problems import Refusal
+from engine.tables.panel import Panel
+from engine.tuning.optimisers import Optimiser
+from engine.tuning.search import Effort
+from engine.tuning.tune import QUICK, Budget, Tuning
+from supervisor_app.charts.study import convergence
+from supervisor_app.language import _
+from supervisor_app.reports.study_tables import tuning_sheet
+from supervisor_app.window.pages.esg.bench import Bench, Findings, Subject
+from supervisor_app.window.pages.esg.tab import Tab, sheet_card
+from supervisor_app.window.tasks import Task
+from supervisor_app.window.widgets.basics import (
+    STRETCH,
+    Choice,
+    button,
+    card,
+    clear,
+    column,
+    label,
+    row,
+    scrolling,
+)
+from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.wording.problems import describe_all
+from supervisor_app.wording.studies import verdict
+from supervisor_app.wording.studies_analysis import OPTIMISERS, tuning_outcome
+
+_REDRAW_MILLISECONDS = 1000
+
+
+class TuningTab(Tab):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._task = Task(self)
+        self._begun: tuple[Subject, Panel | None] = (Subject(), None)
+        self._latest: list[Tuning] = []
+        self._timer = QTimer(self, interval=_REDRAW_MILLISECONDS)
+        self._timer.timeout.connect(self._show)
+        singly = [(_(name), (each,)) for each, name in OPTIMISERS.items()]
+        self.optimisers = Choice[tuple[Optimiser, ...]](
+            _("Optimiser"), [*singly, (_("Compare all six"), tuple(Optimiser))]
+        )
+        budgets = [
+            (_("Up to {count} seconds").format(count=30), (QUICK, 30.0)),
+            (_("Up to {count} minutes").format(count=2), (QUICK, 120.0)),
+            (_("Up to {count} minutes").format(count=10), (Effort(), 600.0)),
+            (_("The paper's budget: 20 agents, 100 steps"), (Effort(), math.inf)),
+        ]
+        self.budget = Choice[tuple[Effort, float]](_("Time allowed"), budgets)
+        self.start = button(_("Tune"), self._start, "primary")
+        self.stop = button(_("Stop and keep the best"), self._keep)
+        self.status = label(wrap=True)
+        self.chart = ChartView(_("Tuning"), 210)
+        self._chart_card, self._courses = card(self.chart), column()
+        controls = row(self.optimisers, self.budget, self.start, self.stop, STRETCH)
+        content = column(self._chart_card, self._courses, STRETCH)
+        layout = column(controls, self.status, (scrolling(content), 1))
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+        bench.changed.connect(self._outdate)
+
+    def state(self, findings: Findings) -> object:
+        return findings, self.bench.tunings.get(self.bench.subject)
+
+    def present(self, findings: Findings) -> None:
+        self._show()
+
+    def _outdate(self) -> None:
+        if self._task.running and self._begun[1] is not self.bench.panel:
+            self._task.cancel()
+            self._timer.stop()
+
+    def _start(self) -> None:
+        findings, budget = self.bench.findings, Budget(self.optimisers.value, *self.budget.value)
+        if findings is None or (inquiry := findings.inquiry) is None:
+            return
+        latest: list[Tuning] = []
+        self._begun, self._latest = (self.bench.subject, self.bench.panel), latest
+
+        def report(tuning: Tuning) -> None:
+            latest[:] = [tuning]
+
+        self._task.start(
+            lambda progress: report(tune_study(inquiry, budget, progress, report)),
+            lambda _nothing: self._keep(),
+            _("Tuning"),
+            self._refused,
+            self._keep,
+        )
+        self._timer.start()
+        self._show()
+
+    def _keep(self) -> None:
+        self._task.cancel()
+        self._timer.stop()
+        for tuning in self._latest[:]:
+            self.bench.keep(self._begun[0], tuning)
+        self._show()
+
+    def _refused(self, refusal: Refusal) -> None:
+        self._keep()
+        self.status.setText(describe_all(refusal.problems))
+
+    def _show(self) -> None:
+        bench, running = self.bench, self._task.running
+        is_live = running and self._begun[0] == bench.subject
+        tuning = next(iter(self._latest), None) if is_live else bench.tunings.get(bench.subject)
+        self.start.setEnabled(not running)
+        self.stop.setVisible(running)
+        if running:
+            self.status.setText(_("Searching. You can stop at any time and keep the best so far."))
+        elif tuning and bench.findings:
+            self.status.setText(f"{tuning_outcome(tuning)} {verdict(bench.findings.study)}")
+        else:
+            self.status.setText(
+                _(
+                    "The default model needs no tuning. Tuning searches the number of trees, the "
+                    "learning rate and the depth, on earlier years only, and forecasts again if "
+                    "it finds better ones."
+                )
+            )
+        shown = tuning if tuning and tuning.courses else None
+        self._chart_card.setVisible(shown is not None)
+        self.chart.show_chart(shown and convergence(shown), smoothly=running)
+        clear(self._courses)
+        if shown and not running:
+            self._courses.addWidget(sheet_card(replace(tuning_sheet(shown), notes=())))
