@@ -5,6 +5,7 @@ from enum import StrEnum
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.forecasting.arranging import at_most
 from engine.forecasting.boosting import boost_and_predict, side_by_side
 from engine.forecasting.grounds import Grounds
 from engine.progress import Progress
@@ -19,13 +20,13 @@ class Baseline(StrEnum):
 
 
 def at_random(grounds: Grounds) -> Floats:
-    """(k, register) the overall rate of each bad value, the same for everyone."""
-    rates = grounds.peers.overall[: grounds.arranged.records.columns.finding, None]
-    return np.broadcast_to(rates, grounds.factorised.shape)
+    """(k + 1, register) the overall rate of each bad value and of any incident, for everyone."""
+    rates = grounds.peers.overall[: grounds.arranged.records.columns.finding + 1, None]
+    return rates.repeat(len(grounds.register), axis=1)
 
 
 def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
-    """(k, register) risks from XGBoost with its default settings, on the year before's row."""
+    """The same from XGBoost with its default settings, on the year before's row."""
     records, who = grounds.arranged.records, grounds.arranged.who
     columns = records.columns
 
@@ -39,15 +40,16 @@ def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
     rows = records.rows[records.finished]
     last_row[records.who[rows]] = rows
     asked = np.where(last_row[who, None] < 0, np.float32(np.nan), features(last_row[who]))
-    risks = at_random(grounds).copy()
+    risks = at_random(grounds)
 
     def forecast(line: int) -> None:
         outcomes = records.values[columns.names[line]][before + 1]
         known = np.flatnonzero(~np.isnan(outcomes))
-        known = known[:: 1 + len(known) // _MOST_EXAMPLES]
+        known = at_most(known, _MOST_EXAMPLES)
         labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
             risks[line] = boost_and_predict(features(before[known]), labels, _STOCK_ROUNDS, asked)
 
     side_by_side(forecast, range(columns.finding), progress)
+    risks[-1] = risks[:-1][columns.incidents].max(axis=0, initial=0)
     return risks

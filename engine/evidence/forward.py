@@ -1,6 +1,6 @@
 """The forward test: each past year forecast from the years before it, by every method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -19,11 +19,13 @@ from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
 from engine.tables.panel import Panel
 
-CONTENDERS = (*Method, *Baseline)
+_CONTENDERS = (*Method, *Baseline)
 ANY_INCIDENT = ""
 """In place of an indicator's name."""
 FIGURES = ("indicator", "method", "year", "auc", "top_tenth", "brier", "outcomes", "cases")
 RECENT_YEARS = 5
+ENOUGH_CASES = 20
+_ENOUGH_OUTCOMES = 400
 _SIZES = ("total_assets", "revenue", "employees")
 
 
@@ -46,13 +48,14 @@ class Evidence:
     """figures: `FIGURES`, for the bad value of each indicator and for `ANY_INCIDENT`.
 
     years: the years forecast, the earliest first.
+    learnt_years: those with more than one year before them, from which change can be learnt.
     recent: the last `RECENT_YEARS` of those that know whether any incident happened.
     size_column: what `Past.sizes` measures, or "".
     """
 
     method: Method
-    indicators: tuple[Indicator, ...]
     years: tuple[int, ...]
+    learnt_years: tuple[int, ...]
     figures: pd.DataFrame
     recent: tuple[Past, ...]
     size_column: str
@@ -63,14 +66,21 @@ def forward_test(
     indicators: Sequence[Indicator],
     settings: ForecastSettings,
     progress: Progress = unwatched,
+    last: int | None = None,
 ) -> Evidence:
-    """Each year's forecasts come from `panel.until(year - 1)`, by the steps that `fit` takes."""
+    """Each year's forecasts come from `panel.until(year - 1)`, by the steps that `fit` takes.
+
+    last: for a short summary, test so many of the latest years, or as many more as it takes to
+        have enough outcomes, and leave out stock XGBoost.
+    """
     indicators = tuple(indicators)
     years = [each for each in outcome_years(panel, indicators)[1:] if each != panel.unfinished_year]
     figures: list[dict[str, Any]] = []
     recent: list[Past] = []
     size_column = next((name for name in _SIZES if name in panel.numbers), "")
     for turn, year in enumerate(reversed(years)):
+        if last and turn >= last and (has_enough(recent) or turn >= RECENT_YEARS):
+            break
         step = part(progress, turn / len(years), (turn + 1) / len(years))
         cut = panel.until(year - 1)
         learning = replace(settings, method=Method.COMBINED)
@@ -79,36 +89,55 @@ def forward_test(
         outcomes = _outcomes(panel, year, cut.register["id"], columns)
         if np.isnan(outcomes).all():
             continue
-        for method in Method:
-            within = part(step, 0.2, 0.5) if method is Method.COMBINED else part(step, 0.5, 0.5)
-            fitted = grounds.fit(method, part(within, 0, 0.7))
-            forecast = fitted.forecast(grounds.register, cut.register, None, part(within, 0.7, 1))
-            risks = columns.unmarked(forecast.chances.T)
-            figures += _figures(columns, method, year, risks, forecast.finding_chance, outcomes)
-            tells = columns.incidents.any() and not np.isnan(outcomes[-1]).all()
-            if method is settings.method and tells and len(recent) < RECENT_YEARS:
-                if columns.sizes and not (size_column or recent):
-                    size_column = columns.names[columns.sizes[0]]
-                recent.insert(0, Past(year, forecast, outcomes[-1], _sizes(cut, size_column)))
-        for baseline, risks in (
-            (Baseline.XGBOOST, stock_xgboost(grounds, part(step, 0.5, 1))),
-            (Baseline.RANDOM, at_random(grounds)),
-        ):
-            finding = risks[columns.incidents].max(axis=0, initial=0)
-            if baseline is Baseline.RANDOM:
-                finding[:] = grounds.peers.overall[columns.finding]
-            figures += _figures(columns, baseline, year, risks, finding, outcomes)
+        forecasts = _forecasts(grounds, cut.register, part(step, 0.2, 0.5))
+        risks: dict[str, Floats] = {
+            method: np.vstack([columns.unmarked(each.chances.T), each.finding_chance])
+            for method, each in forecasts.items()
+        }
+        if not last:
+            risks[Baseline.XGBOOST] = stock_xgboost(grounds, part(step, 0.5, 1))
+        risks[Baseline.RANDOM] = at_random(grounds)
+        figures += _figures(columns, year, risks, outcomes)
+        tells = columns.incidents.any() and not np.isnan(outcomes[-1]).all()
+        if tells and len(recent) < RECENT_YEARS:
+            if columns.sizes and not (size_column or recent):
+                size_column = columns.names[columns.sizes[0]]
+            chosen = forecasts[settings.method]
+            recent.insert(0, Past(year, chosen, outcomes[-1], _sizes(cut, size_column)))
     names = [*(each.name for each in indicators), ANY_INCIDENT]
     figures.sort(
         key=lambda row: (
             names.index(row["indicator"]),
-            CONTENDERS.index(row["method"]),
+            _CONTENDERS.index(row["method"]),
             row["year"],
         )
     )
     tested = tuple(sorted({row["year"] for row in figures}))
-    table = pd.DataFrame(figures, columns=list(FIGURES))
-    return Evidence(settings.method, indicators, tested, table, tuple(recent), size_column)
+    return Evidence(
+        method=settings.method,
+        years=tested,
+        learnt_years=tuple(each for each in tested if each != years[0]),
+        figures=pd.DataFrame(figures, columns=list(FIGURES)),
+        recent=tuple(recent),
+        size_column=size_column,
+    )
+
+
+def has_enough(past: Sequence[Past]) -> bool:
+    """Whether these years hold outcomes to speak of."""
+    found = np.concatenate([[], *(each.found for each in past)])
+    return bool(np.isfinite(found).sum() >= _ENOUGH_OUTCOMES and np.nansum(found) >= ENOUGH_CASES)
+
+
+def _forecasts(
+    grounds: Grounds, register: pd.DataFrame, progress: Progress
+) -> dict[Method, Forecast]:
+    forecasts = {}
+    for method in Method:
+        step = progress if method is Method.COMBINED else part(progress, 1, 1)
+        fitted = grounds.fit(method, part(step, 0, 0.7))
+        forecasts[method] = fitted.forecast(grounds.register, register, None, part(step, 0.7, 1))
+    return forecasts
 
 
 def _outcomes(panel: Panel, year: int, ids: pd.Series, columns: Columns) -> Floats:
@@ -120,19 +149,20 @@ def _outcomes(panel: Panel, year: int, ids: pd.Series, columns: Columns) -> Floa
 
 
 def _figures(
-    columns: Columns, method: str, year: int, risks: Floats, finding: Floats, outcomes: Floats
+    columns: Columns, year: int, risks: Mapping[str, Floats], outcomes: Floats
 ) -> Iterator[dict[str, Any]]:
-    chances = [*risks, finding] if columns.incidents.any() else list(risks)
-    for name, chance, outcome in zip(columns.names, chances, outcomes, strict=False):
-        known = ~np.isnan(outcome)
-        if known.any():
+    """`risks` and `outcomes` are (k + 1, register), with any incident last."""
+    for line in range(columns.finding + int(columns.incidents.any())):
+        known = ~np.isnan(outcomes[line])
+        happened = outcomes[line, known]
+        for method, chances in risks.items() if known.any() else ():
             yield {
-                "indicator": name,
+                "indicator": columns.names[line],
                 "method": str(method),
                 "year": year,
-                **asdict(measure(chance[known], outcome[known])),
-                "outcomes": int(known.sum()),
-                "cases": int(outcome[known].sum()),
+                **asdict(measure(chances[line, known], happened)),
+                "outcomes": len(happened),
+                "cases": int(np.count_nonzero(happened)),
             }
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats
-from engine.evidence.forward import Evidence, Past
-from engine.evidence.verdict import ENOUGH_CASES, judged_past
+from engine.evidence.forward import Evidence, Past, has_enough
+from engine.evidence.verdict import judged_past
 from engine.planning.outlook import draw_chances
 from engine.planning.summary import FindingRate
 from engine.progress import Progress, unwatched
@@ -17,7 +17,6 @@ from engine.supervision.rules import Rules
 
 GROUPINGS = ("region", "industry", "size")
 _CURVE_POINTS = 9
-_ENOUGH_OUTCOMES = 400
 _LEAST_FOR_RATE = 10
 _MOSTLY_KNOWN = 0.9
 
@@ -98,11 +97,8 @@ def payoff(
 
 def _enough(past: Sequence[Past]) -> Sequence[Past]:
     """The last year, with as many before it as it takes to have outcomes to speak of."""
-    for first in reversed(range(len(past))):
-        found = np.concatenate([each.found for each in past[first:]])
-        if np.isfinite(found).sum() >= _ENOUGH_OUTCOMES and np.nansum(found) >= ENOUGH_CASES:
-            return past[first:]
-    return past
+    spans = (past[first:] for first in reversed(range(len(past))))
+    return next(filter(has_enough, spans), past)
 
 
 def _draw_chances(assessments: Sequence[Assessment], visits: int) -> Floats:

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from engine.evidence.baselines import Baseline
-from engine.evidence.forward import ANY_INCIDENT, Evidence, Past
+from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES, Evidence, Past
 from engine.evidence.measures import auc_error
 from engine.forecasting.methods import Method
 from engine.planning.summary import FindingRate
 
-ENOUGH_CASES = 20
 _BINS, _LEAST_PER_BIN = 10, 30
 
 
@@ -45,7 +44,7 @@ class Verdict:
 
 def judged_years(evidence: Evidence) -> tuple[int, ...]:
     """The first year is forecast from one year alone, so it counts only if it is the only one."""
-    return evidence.years[1:] or evidence.years
+    return evidence.learnt_years or evidence.years
 
 
 def averages(evidence: Evidence) -> pd.DataFrame:

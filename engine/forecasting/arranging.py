@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.forecasting.columns import Columns, with_ratios
+from engine.forecasting.columns import Columns, Scale, with_ratios
 from engine.forecasting.history import Records
 from engine.indicators import Indicator
 from engine.progress import Progress, unwatched
@@ -80,6 +80,13 @@ def outcome_years(panel: Panel, indicators: tuple[Indicator, ...]) -> list[int]:
     return sorted(pd.unique(panel.table["year"].to_numpy()[known]).tolist())
 
 
+def at_most(rows: Ints, count: int) -> Ints:
+    """A fixed random sample, in order. Every nth row would fall in step with the years."""
+    if len(rows) <= count:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
+
+
 def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
     """The last finished year of the indicator data, and its last year of all.
 
@@ -100,17 +107,16 @@ def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns
     """The columns that vary within the finished years, or the most telling of them."""
     own = records.columns
     counted = np.flatnonzero(records.years <= records.finished)
-    sample = counted[:: 1 + len(counted) // _SCREENED_ROWS]
+    sample = at_most(counted, _SCREENED_ROWS)
     names = sorted(set(records.values) - set(own.names))
-    scales: dict[str, float] = {}
+    scales: dict[str, Scale] = {}
     graded = set()
     for done, name in enumerate(names):
         progress(0.5 + 0.4 * done / len(names))
         values = records.values[name][sample]
         known = values[np.isfinite(values)]
         if len(known) and (known.min() < known.max() or len(known) < len(values)):
-            sizes = np.abs(known[known != 0])
-            scales[name] = float(np.quantile(sizes, 0.25)) if len(sizes) else 1.0
+            scales[name] = Scale.fitted(known)
             if np.unique(np.quantile(known, (0, 1 / 3, 2 / 3, 1))).size > 2:
                 graded.add(name)
     telling = _telling(records, sample, scales)
@@ -130,7 +136,7 @@ def _is_flag(records: Records, name: str, rows: Ints, panel: Panel) -> bool:
     return name not in panel.grades and not ((values != 0) & (np.abs(values - 1) > 0)).any()
 
 
-def _telling(records: Records, rows: Ints, scales: Mapping[str, float]) -> dict[str, float]:
+def _telling(records: Records, rows: Ints, scales: Mapping[str, Scale]) -> dict[str, float]:
     """Each column's strongest correlation with an indicator in the enterprise's next row."""
     rows = rows[rows + 1 < len(records.who)]
     after = rows + 1
@@ -142,7 +148,7 @@ def _telling(records: Records, rows: Ints, scales: Mapping[str, float]) -> dict[
     )
     telling = {}
     for name, scale in scales.items():
-        values = _standard(np.arcsinh(records.values[name][rows] / scale))
+        values = _standard(scale.of(records.values[name][rows]))
         telling[name] = float(np.abs(np.einsum("kn,n->k", outcomes, values)).max())
     return telling
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,39 @@ from engine.arrays import Bools, Floats
 from engine.forecasting.ratios import ratios
 from engine.indicators import Indicator, Kind
 
+_EXTREME = 0.001
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An amount is read linearly below its `typical` size and by its log above, in any unit.
+
+    It is held between `least` and `most`, so that one mistyped figure cannot decide a forecast.
+    """
+
+    typical: float
+    least: float
+    most: float
+
+    @classmethod
+    def fitted(cls, known: Floats) -> Self:
+        others = known[known != 0]
+        if not len(others):
+            return cls(1.0, 0.0, 1.0)
+        least, most = np.quantile(others, (_EXTREME, 1 - _EXTREME), method="nearest")
+        typical = max(np.quantile(np.abs(others), 0.25), max(-least, most) * 1e-12)
+        return cls(float(typical), min(float(least), 0.0), max(float(most), 0.0))
+
+    def of(self, values: Floats) -> Floats:
+        return np.arcsinh(np.clip(values, self.least, self.most) / self.typical)
+
 
 @dataclass(frozen=True, eq=False)
 class Columns:
     """The lines of a History, in order: indicators, any incident, other flags, amounts.
 
     A yes/no line holds 1 for its marked value: an indicator's bad value, and otherwise 1.
-    scales: for each amount, a typical size, below which it is read linearly and above by its log.
+    scales: one for each amount.
     sizes: the lines of the amounts by which peers are told apart into small, middling and large.
     first_year: whoever has a row in this year is not known to be new.
     """
@@ -26,7 +53,7 @@ class Columns:
     first_year: int
     flags: tuple[str, ...] = ()
     amounts: tuple[str, ...] = ()
-    scales: tuple[float, ...] = ()
+    scales: tuple[Scale, ...] = ()
     sizes: tuple[int, ...] = ()
 
     @cached_property
@@ -60,7 +87,12 @@ class Columns:
 
     def lines(self, given: Sequence[Floats], finished: bool) -> Floats:
         """(lines, n) from one year's values of each named column."""
-        lines = np.insert(np.array(given, dtype=np.float32), self.finding, np.nan, axis=0)
+        flags = len(given) - len(self.amounts)
+        scaled = [
+            scale.of(values) for scale, values in zip(self.scales, given[flags:], strict=True)
+        ]
+        lines = np.array([*given[:flags], *scaled], dtype=np.float32)
+        lines = np.insert(lines, self.finding, np.nan, axis=0)
         own = lines[: self.finding]
         own[:] = self.unmarked(own)
         if not finished:
@@ -68,9 +100,6 @@ class Columns:
             lines[self.finding :] = np.nan
         counted = own[self.incidents] if self.incidents.any() else own
         lines[self.finding] = np.fmax.reduce(counted, axis=0)
-        amounts = lines[self.first_amount :]
-        amounts[:] = np.arcsinh(amounts / np.array(self.scales, dtype=np.float32)[:, None])
-        amounts[np.isinf(amounts)] = np.nan
         return lines
 
 

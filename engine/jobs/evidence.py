@@ -26,9 +26,11 @@ class Appraisal:
     payoff: Payoff | None
 
 
-def evidence(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Evidence:
-    """The slow part. Weights, vetoes and thresholds play no part in it."""
-    return forward_test(panel, indicators_in(panel, rules), rules.forecast, progress)
+def evidence(
+    panel: Panel, rules: Rules, progress: Progress = unwatched, last: int | None = None
+) -> Evidence:
+    """The slow part. Weights, vetoes and thresholds play no part. `last` shortens it."""
+    return forward_test(panel, indicators_in(panel, rules), rules.forecast, progress, last)
 
 
 def appraise(

@@ -52,7 +52,7 @@ def calibration_chart(appraisal: Appraisal) -> Drawing:
         axes.set(xlim=(0, reach), ylim=(0, reach))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-            axis.set_major_formatter(PercentFormatter(1))
+            axis.set_major_formatter(PercentFormatter(1, 0 if reach > 0.05 else None))
         axes.grid(axis="y")
 
     return draw
@@ -87,6 +87,6 @@ def years_chart(appraisal: Appraisal, indicator: str) -> Drawing:
         axes.set_xticks(evidence.years[:: 1 + len(evidence.years) // 8])
         axes.ticklabel_format(useOffset=False)
         axes.grid(axis="y")
-        figure.legend(loc="outside upper left", ncols=3, borderpad=0, columnspacing=1)
+        figure.legend(loc="outside upper left", ncols=6, borderpad=0, columnspacing=1)
 
     return draw

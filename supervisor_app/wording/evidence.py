@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from engine.evidence.baselines import Baseline
-from engine.evidence.forward import ANY_INCIDENT
-from engine.evidence.verdict import ENOUGH_CASES, Standing, judged_years
+from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES
+from engine.evidence.verdict import Standing, judged_years
 from engine.forecasting.methods import Method
 from engine.jobs.evidence import Appraisal
 from supervisor_app.language import N_, _
@@ -121,7 +121,7 @@ def verdict(appraisal: Appraisal) -> str:
 def limits(appraisal: Appraisal) -> list[str]:
     """What these figures cannot tell."""
     notes, payoff = [], appraisal.payoff
-    if len(appraisal.evidence.years) == 1:
+    if appraisal.evidence.years and not appraisal.evidence.learnt_years:
         notes.append(
             _(
                 "The only year that can be tested has a single year before it, from which nothing "

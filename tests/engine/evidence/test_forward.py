@@ -1,0 +1,126 @@
+"""The forward test, its verdict, and what the default draw would have found."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import brier_score_loss, roc_auc_score
+
+from engine.evidence.measures import measure
+from engine.evidence.verdict import Standing
+from engine.forecasting.methods import ForecastSettings, Method
+from engine.jobs.evidence import appraise, evidence
+from engine.jobs.rank import rank
+from engine.planning.outlook import default_draw
+from engine.supervision.rules import Rules
+from tests.panels import CERTIFIED, INDICATORS, altered, invented, panel_of
+
+pytestmark = pytest.mark.filterwarnings("error")
+RULES = Rules(INDICATORS)
+PANEL = invented(600, range(2017, 2021), blank=0)
+YEAR = PANEL.table["year"]
+LAST = PANEL.table[YEAR == 2020]
+FOUND = ((LAST["fined"] == 1) | (LAST["met"] == 0)).to_numpy()
+
+
+@pytest.fixture(scope="module")
+def tested():
+    return evidence(PANEL, RULES)
+
+
+def appraised(panel, rules=RULES):
+    return appraise(evidence(panel, rules), rules, 60)
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, 0.2, 0.5, 1]), st.booleans()), min_size=1))
+def test_measures_agree_with_scikit_learn(pairs):
+    chances, outcomes = np.array(pairs, dtype=float).T
+    measures = measure(chances, outcomes)
+    auc = roc_auc_score(outcomes, chances) if np.ptp(outcomes) else np.nan
+    assert measures.auc == pytest.approx(auc, nan_ok=True)
+    assert measures.brier == pytest.approx(brier_score_loss(outcomes, chances, pos_label=1))
+
+
+def test_ties_in_the_top_tenth_count_at_their_expected_value():
+    chances, outcomes = np.zeros(20), np.zeros(20)
+    chances[:5], outcomes[[0, 3]] = [0.9, 0.5, 0.5, 0.5, 0.5], 1
+    assert measure(chances, outcomes).top_tenth == pytest.approx((1 + 1 / 4) / 2)
+
+
+@pytest.mark.parametrize("method", Method)
+def test_the_figures_are_those_of_ranking_the_cut_panel(tested, method):
+    figures = tested.figures.set_index(["indicator", "method", "year"])
+    for year in tested.years:
+        cut = panel_of(PANEL.table[YEAR < year])
+        risks = rank(cut, replace(RULES, forecast=ForecastSettings(method))).risks
+        for line, each in enumerate(INDICATORS):
+            happened = (PANEL.table.loc[YEAR == year, each.name] == each.bad).to_numpy(float)
+            expected = measure(risks[:, line], happened)
+            row = figures.loc[each.name, method, year]
+            assert (row.auc, row.top_tenth, row.brier) == tuple(vars(expected).values())
+
+
+def test_altering_a_later_year_moves_no_earlier_figure(tested):
+    other = altered(
+        PANEL,
+        fined=PANEL.table["fined"].mask(YEAR == 2020, 1 - PANEL.table["fined"]),
+        output=PANEL.table["output"].mask(YEAR >= 2019, 1.0),
+    )
+    before, after = tested.figures, evidence(other, RULES).figures
+    assert set(before["method"]) == {*Method, "xgboost", "random"}
+    pd.testing.assert_frame_equal(before[before["year"] < 2020], after[after["year"] < 2020])
+    assert not before.equals(after)
+
+
+def test_an_unfinished_year_is_not_tested():
+    assert evidence(replace(PANEL, unfinished_year=2020), RULES).years == (2018, 2019)
+
+
+def test_the_payoff_is_the_mean_of_real_draws_and_its_interval_holds_most(tested):
+    payoff, assessment = appraise(tested, RULES, 60).payoff, rank(PANEL.until(2019), RULES)
+    draws = np.array([FOUND[default_draw(assessment, 60, str(seed))].sum() for seed in range(150)])
+    assert payoff.years == (2020,) and not payoff.only_visited
+    assert payoff.planned == pytest.approx(draws.mean(), abs=1)
+    assert ((draws >= payoff.low) & (draws <= payoff.high)).mean() > 0.9
+    assert payoff.at_random == pytest.approx(60 * FOUND.mean())
+    assert payoff.top == pytest.approx(FOUND[assessment.order[:60]].sum())
+    for _grouping, rows in payoff.burden.groupby("grouping"):
+        assert rows["selected"] @ rows["enterprises"] == pytest.approx(60, abs=0.01)
+
+
+def test_more_visits_than_enterprises_find_everything(tested):
+    payoff = appraise(tested, RULES, 10_000).payoff
+    assert payoff.visits == 600
+    assert [payoff.low, payoff.planned, payoff.high] == pytest.approx([FOUND.sum()] * 3, abs=0.5)
+
+
+def test_the_short_test_gives_the_same_payoff(tested):
+    short = evidence(PANEL, RULES, last=1)
+    assert short.years == (2020,)
+    assert appraise(short, RULES, 60).payoff.planned == appraise(tested, RULES, 60).payoff.planned
+
+
+def test_outcomes_for_the_visited_alone_are_pooled_and_flagged():
+    payoff = appraised(invented(600, blank=0.85)).payoff
+    assert payoff.only_visited and len(payoff.years) > 1
+
+
+def test_the_verdict_follows_the_data(tested):
+    assert appraise(tested, RULES, 60).verdict.standing is Standing.BETTER
+    assert appraised(invented(600, signal=0)).verdict.standing is Standing.NO_BETTER
+    assert appraised(invented(12)).verdict.standing is Standing.TOO_LITTLE
+    assert appraised(altered(PANEL, fined=0.0, met=1.0)).verdict.standing is Standing.TOO_LITTLE
+    assert appraised(PANEL.until(2017)).verdict.standing is Standing.NO_YEARS
+
+
+def test_a_weak_method_is_told_of_a_stronger_one():
+    verdict = appraised(PANEL, replace(RULES, forecast=ForecastSettings(Method.MEBF))).verdict
+    assert (verdict.standing, verdict.stronger) == (Standing.NO_BETTER, Method.COMBINED)
+
+
+def test_without_incidents_there_are_figures_but_no_findings():
+    appraisal = appraised(PANEL, Rules((CERTIFIED,)))
+    assert appraisal.payoff is None and appraisal.verdict.indicator == "certified"
