@@ -3,13 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-import pandas as pd
-
-from engine.evidence.forward import Evidence, Past
-from engine.evidence.payoff import Payoff, payoff
 from engine.jobs.derive import read_project
-from engine.jobs.rank import fit_model, fitted_to, rank
+from engine.jobs.evidence import Appraisal, appraise, evidence
+from engine.jobs.rank import fitted_to, rank
 from engine.planning.audit import Change, Entry, Verdict, changes, entry, replay
 from engine.planning.draw import Flags, draw_plan, request, warnings
 from engine.planning.fieldwork import Fieldwork
@@ -89,31 +85,17 @@ def with_plan(fieldwork: Fieldwork, drawn: Plan) -> Fieldwork:
     return replace(fieldwork, plans=(*earlier, drawn))
 
 
-def hindsight(drawn: Plan, panel: Panel, progress: Progress = unwatched) -> Payoff | None:
-    """What as many visits would have found in the last finished year, forecast from those before.
+def hindsight(drawn: Plan, panel: Panel, progress: Progress = unwatched) -> Appraisal | None:
+    """The forward test of the last year alone, for as many visits as the plan has.
 
-    This is the forward test for one year and one method, which is quick enough for every export.
+    None if the files have changed since the draw and no longer suit its rules.
     """
     rules = fitted_to(panel, drawn.record.rules)
-    incidents = [i for i in rules.indicators if i.name in drawn.incidents and i.name in panel.flags]
-    values = panel.table[[each.name for each in incidents]]
-    bad = (values == [each.bad for each in incidents]).any(axis=1)
-    told = panel.table[["id", "year"]].assign(found=bad)[values.notna().any(axis=1)]
-    years = sorted(set(told["year"].unique().tolist()) - {panel.unfinished_year})
-    if len(years) < 2:
-        return None
     try:
-        model = fit_model(panel.until(years[-1] - 1), rules, part(progress, 0, 0.9))
+        tested = evidence(panel, rules, part(progress, 0, 0.9), last=1)
     except Refusal:
-        # The files have changed since the draw, and no longer suit its rules.
         return None
-    outcomes = told[told["year"] == years[-1]].set_index("id")["found"].astype(float)
-    found = outcomes.reindex(model.forecast.enterprises["id"]).to_numpy()
-    if np.isnan(found).all():
-        return None
-    past = Past(years[-1], model.forecast, found, np.zeros(len(found), np.int8))
-    tested = Evidence(rules.forecast.method, (), (past.year,), pd.DataFrame(), (past,), "")
-    return payoff(tested, rules, max(1, len(drawn.visits)), part(progress, 0.9, 1))
+    return appraise(tested, rules, max(1, len(drawn.visits)), part(progress, 0.9, 1))
 
 
 def verify(drawn: Plan, progress: Progress = unwatched) -> Verdict:

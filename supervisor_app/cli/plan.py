@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.jobs.plan import hindsight, plan
+from engine.jobs.risks import risk_flags, risks
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.inspectors import read_inspectors
 from engine.planning.period import Period
@@ -37,11 +38,13 @@ def run(args: Namespace) -> None:
     check_output(args)
     inputs = Inputs(args)
     fieldwork = _asked(args, inputs.project.fieldwork)
-    drawn = plan(inputs.assessment, inputs.panel, fieldwork, args.seed, files=inputs.files)
+    assessment, panel = inputs.assessment, inputs.panel
+    flags = risk_flags(risks(panel, assessment.rules, assessment.forecast))
+    drawn = plan(assessment, panel, fieldwork, args.seed, flags, inputs.files)
     write_output(
         args.out,
         lambda: plan_table(drawn),
-        lambda: plan_sheets(Filing(drawn, fieldwork), hindsight(drawn, inputs.panel)),
+        lambda: plan_sheets(Filing(drawn, fieldwork), hindsight(drawn, panel)),
     )
 
     warn(drawn.notes)

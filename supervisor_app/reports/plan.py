@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.evidence.payoff import Payoff
+from engine.jobs.evidence import Appraisal
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.plan import Plan, RuleCheck
 from engine.planning.receipt import receipt_lines
@@ -16,11 +16,11 @@ from supervisor_app.reports.method import Line, method_sheet
 from supervisor_app.reports.plan_results import id_column, results_sheet
 from supervisor_app.reports.plan_summary import summary_sheet, tasks_sheet
 from supervisor_app.reports.sheets import PERCENT, PLAIN, TEXT, Column, Sheet
+from supervisor_app.wording.evidence import evidence_lines
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import (
     action_label,
     form_word,
-    hindsight_text,
     plan_title,
     selected_label,
 )
@@ -66,7 +66,7 @@ def plan_table(plan: Plan) -> pd.DataFrame:
     )
 
 
-def plan_sheets(filing: Filing, evidence: Payoff | None = None) -> list[Sheet]:
+def plan_sheets(filing: Filing, evidence: Appraisal | None = None) -> list[Sheet]:
     """The whole plan, whatever is filtered on screen: a part of a draw cannot be verified."""
     plan = filing.plan
     told = cases(plan)
@@ -186,7 +186,7 @@ def _record_sheet(plan: Plan, fieldwork: Fieldwork) -> Sheet:
     )
 
 
-def _method(told: Sequence[Case], evidence: Payoff | None) -> list[Line]:
+def _method(told: Sequence[Case], evidence: Appraisal | None) -> list[Line]:
     drawing = _(
         "Required visits come first. A plain random share is then drawn from everyone else, and "
         "the rest within each class, at odds that rise with the finding chance and are never "
@@ -203,5 +203,5 @@ def _method(told: Sequence[Case], evidence: Payoff | None) -> list[Line]:
         *((_("Check: {what}").format(what=what), how) for what, how in sorted(measures.items())),
         (_("The draw"), drawing),
         (_("Expected findings"), expected),
-        (_("Evidence"), hindsight_text(evidence)),
+        *(evidence_lines(evidence) if evidence else ()),
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from engine.evidence.payoff import Payoff
 from engine.planning.audit import Change, Verdict
 from engine.planning.fieldwork import Outcome, Report
 from engine.planning.forms import form_words
@@ -134,25 +133,6 @@ def expectation(visits: int, planned: float | None, at_random: float | None) -> 
 def plan_expectation(plan: Plan) -> str:
     whole = total(plan)
     return expectation(whole.visits, whole.expected, expected_at_random(plan))
-
-
-def hindsight_text(payoff: Payoff | None) -> str:
-    if payoff is None:
-        return _("The records hold no past year on which to test the forecast.")
-    text = _(
-        "Forecast from earlier years alone, a default draw of {visits} in {year} would have found "
-        "about {planned} problems (likely {low} to {high}); a plain random draw, {random}. "
-        "Outcomes are known for {share} of that year's register. The Evidence page has the full "
-        "test."
-    )
-    counts = {name: _about(getattr(payoff, name)) for name in ("planned", "low", "high")}
-    return text.format(
-        visits=visit_count(payoff.visits),
-        year=payoff.years[-1],
-        random=_about(payoff.at_random),
-        share=percent(payoff.known_share),
-        **counts,
-    )
 
 
 def changed_since(changes: Sequence[Change]) -> str:

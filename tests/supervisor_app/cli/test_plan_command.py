@@ -92,8 +92,9 @@ def test_a_visit_has_the_reasons_and_checks_of_the_ranking(table, tmp_path):
     main(["rank", str(table), "--out", str(tmp_path / "rank.csv")])
     ranked = {row["id"]: row for row in rows_of(tmp_path / "rank.csv")}
     for row in rows_of(tmp_path / "plan.csv"):
-        for column in ("name", "class", "reasons", "checks"):
+        for column in ("name", "class", "reasons"):
             assert row[column] == ranked[row["id"]][column]
+        assert row["checks"].startswith(ranked[row["id"]]["checks"])
 
 
 def test_the_method_sheet_tests_the_last_year_from_those_before(tmp_path):
@@ -102,7 +103,5 @@ def test_the_method_sheet_tests_the_last_year_from_those_before(tmp_path):
     table.write_text("\n".join(["id,year,EVA", *rows]))
     plan(table, "--visits", 20, "--out", out)
     evidence = dict(openpyxl.load_workbook(out)["Method"].values)["Evidence"]
-    found, random = re.search(
-        r"2022 would have found about (\d+).*draw, (\S+)\.", evidence
-    ).groups()
+    found, random = re.search(r"2022, 20 .* about (\d+).*at random, (\d+)", evidence).groups()
     assert float(random) == 4 < 14 < int(found)

@@ -6,11 +6,19 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMessageBox, QPushButton
 
+from engine.jobs.sample import sample_sources
 from engine.planning.fieldwork import Outcome
 from engine.planning.plan import Basis
 from engine.planning.results import conflicts, results
 from engine.planning.settings import Inspector
-from tests.window import click, named, settle, shown_text, visit
+from engine.project.project import Project
+from tests.window import click, load, named, settle, shown_text, visit
+
+
+@pytest.fixture
+def workspace(window):
+    """Without the ratings, whose studies would be run again after every result."""
+    return load(window, Project(sample_sources(enterprises=300)[:1]))
 
 
 @pytest.fixture
@@ -201,3 +209,15 @@ def test_a_result_is_recorded_and_corrected_in_place(window, drawn, workspace):
         choose(field, "Outcome", outcome)
         press(field, "Save the result")
         assert [each.report.outcome for each in results(workspace.project.fieldwork)] == left
+
+
+def test_a_draw_waits_for_the_risk_flags(page, workspace):
+    board = workspace.risks
+    flags = dict.fromkeys(workspace.assessment.enterprises["id"], ("greenwashing",))
+    board.pending = True
+    page.draw()
+    QTest.qWait(60)
+    assert page.in_force is None
+    board.flags, board.pending = flags, False
+    settle()
+    assert {each.flags for each in page.in_force.visits} == {("greenwashing",)}

@@ -1,5 +1,6 @@
 """The Plan page: a number of visits and a Draw button, with everything else in tabs below."""
 
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -44,6 +45,8 @@ from supervisor_app.window.widgets.basics import (
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import changed_since, expectation, period_name, plan_expectation
 from supervisor_app.wording.problems import describe_all
+
+_RISKS_POLL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -248,16 +251,18 @@ class PlanPage(Page):
     def draw(self, seed: str | None = None) -> None:
         workspace = self.workspace
         assessment, panel, project = workspace.assessment, workspace.panel, workspace.project
-        flags, files = workspace.risk_flags(), [each.name for each in project.sources]
-        if assessment:
-            self._drawing.start(
-                lambda progress: plan(
-                    assessment, panel, project.fieldwork, seed, flags, files, progress
-                ),
-                self._drawn,
-                _("Drawing the plan"),
-                self._refused,
-            )
+        board, files = workspace.risks, [each.name for each in project.sources]
+        if assessment is None:
+            return
+
+        def work(progress: Progress) -> Plan:
+            # A visit's checks must not depend on how soon Draw was pressed.
+            while board.pending:
+                progress(0)
+                time.sleep(_RISKS_POLL_SECONDS)
+            return plan(assessment, panel, project.fieldwork, seed, board.flags, files, progress)
+
+        self._drawing.start(work, self._drawn, _("Drawing the plan"), self._refused)
 
     def _drawn(self, drawn: Plan) -> None:
         fieldwork = with_plan(self.workspace.project.fieldwork, drawn)
