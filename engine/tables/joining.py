@@ -23,7 +23,7 @@ from engine.tables.report import Reading, Role
 from engine.tables.sharing import GROUPINGS, attach, fill
 from engine.tables.table import Table
 from engine.tables.thinning import drop_repeats, keep_own_statements
-from engine.tables.vocabulary import Content, terms
+from engine.tables.vocabulary import Content, folded, terms
 
 _THIN_YEAR = 0.3
 
@@ -95,7 +95,7 @@ class Joiner:
             (
                 *KEYS,
                 *(n for n in terms() if n in numbers or n in texts),
-                *sorted([*numbers, *texts]),
+                *sorted([*numbers, *texts], key=lambda name: (folded(name), name)),
             )
         )
         table = self._frame(tuple(names), kept, rows, numbers, texts)
