@@ -79,7 +79,7 @@ def rates_chart(headway: Headway) -> Drawing:
         axes.set(xlim=(0, 1), ylim=(len(kinds) - 0.6, -0.8))
         axes.set_xlabel(_("Finding rate, with its 95% interval"))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-        axes.tick_params(axis="y", length=0)
+        axes.tick_params(axis="y", length=0, pad=8)
         axes.grid(axis="x")
 
     return draw

@@ -2,12 +2,24 @@
 
 import csv
 import re
+from dataclasses import replace
 
 import openpyxl
 import pytest
 
+from engine.jobs.derive import read_project
+from engine.jobs.rank import rank
 from engine.jobs.sample import sample_sources
+from engine.planning.fieldwork import Outcome
+from engine.planning.period import Period
+from engine.project.file import ProjectFile
+from engine.project.naming import SUFFIX
+from engine.project.project import Project
+from engine.tables.sources import load_sources
 from supervisor_app.cli.main import main
+from supervisor_app.reports.plan import Filing, plan_sheets
+from supervisor_app.reports.workbook import write_workbook
+from tests.bureau import drawn, reported
 
 
 @pytest.fixture
@@ -105,3 +117,19 @@ def test_the_method_sheet_tests_the_last_year_from_those_before(tmp_path):
     evidence = dict(openpyxl.load_workbook(out)["Method"].values)["Evidence"]
     found, random = re.search(r"2022, 20 .* about (\d+).*at random, (\d+)", evidence).groups()
     assert float(random) == 4 < 14 < int(found)
+
+
+def test_a_project_lends_its_results_to_the_next_plan_and_verifies_an_old_one(table, tmp_path):
+    project = Project(load_sources([table]))
+    assessment = rank(read_project(project), project.rules)
+    fieldwork, first = drawn(assessment, visits=10, period=Period(assessment.forecast.year, 1))
+    found = first.visits[0].id
+    fieldwork = reported(fieldwork, first, {found: (Outcome.PROBLEM, ("EVA",))})
+    path, book = tmp_path / f"bureau{SUFFIX}", tmp_path / "first.xlsx"
+    ProjectFile.create(path, replace(project, fieldwork=fieldwork)).close()
+    write_workbook(plan_sheets(Filing(first, fieldwork)), book)
+
+    plan(path, "--visits", 10, "--period", f"{first.period.year}Q2", "--out", tmp_path / "next.csv")
+    required = [row for row in rows_of(tmp_path / "next.csv") if row["selected_by"] == "required"]
+    assert [(row["id"], row["class"]) for row in required] == [(found, "C")]
+    assert main(["verify", str(book), str(path)]) == 0

@@ -12,11 +12,13 @@ import pytest
 
 from engine.jobs.plan import verify_workbook
 from engine.jobs.results import holds_results, load_results
+from engine.planning.amend import with_edit
 from engine.planning.draw import draw_plan
 from engine.planning.fieldwork import Outcome
 from engine.planning.problems import PlanningProblem
 from engine.planning.receipt import read_receipt
 from engine.planning.results import conflicts, with_reports
+from engine.planning.settings import Action, HandEdit
 from engine.project.project import Project
 from engine.tables.panel import Panel
 from engine.tables.sources import Source, load_sources
@@ -218,3 +220,11 @@ def test_the_record_lists_superseded_draws_and_the_tasks_the_legal_basis(path):
     assert SEED in str(list(book["Draw record"].values))
     assert table(book["Tasks"], "No.")[0]["Legal basis"].value == "Article 24"
     assert "The ranking has changed." in str(list(book["Schedule"].values))
+
+
+def test_a_plan_emptied_by_hand_still_exports(path):
+    fieldwork, plan = drawn(RANKING, visits=1)
+    edit = HandEdit(plan.period, plan.visits[0].id, Action.REMOVE, "Moved away")
+    fieldwork = with_edit(fieldwork, edit, RANKING, None)
+    book = written(path, plan_sheets(Filing(fieldwork.plans[0], fieldwork)))
+    assert "Moved away" in str(list(book["Draw record"].values))
