@@ -26,7 +26,8 @@ def assemble(target: Target, tree: Path, scratch: Path) -> Path:
     _add_wheels(target, target.site(runtime), scratch)
     say("Pruning, and collecting the licences")
     prune_qt(target, target.site(runtime))
-    remove(runtime, target.unused)
+    # micromamba adds pip to every Python, asked or not.
+    remove(runtime, [*target.unused, "conda-meta/pip-*"])
     collect_licences(runtime, target.site(runtime), tree / "licences")
     remove(runtime, ["conda-meta"])
     say("Byte-compiling")

@@ -65,5 +65,7 @@ def _is_binary(path: Path) -> bool:
 
 
 def _anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    mode = 0o755 if member.mode & 0o100 else 0o644
-    return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, mtime=int(member.mtime))
+    member.mode = 0o755 if member.mode & 0o100 else 0o644
+    member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+    member.mtime = int(member.mtime)
+    return member

@@ -1,0 +1,143 @@
+"""The driver, which a proof copies into an installation and takes out again afterwards.
+
+A .pth file loads it when the real launcher starts Python, so the product needs no hook. Once the
+window's event loop runs, it clicks through the window and writes what it saw to report.json.
+"""
+
+import ast
+import json
+import os
+import sys
+import time
+import traceback
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer, qVersion
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+_PATIENCE = 300
+
+
+class Tour:
+    def __init__(self, folder: Path) -> None:
+        from supervisor_app.window.notices import notices
+        from supervisor_app.window.shell import MainWindow
+
+        self.folder = folder
+        self.hands = import_module("proof_hands")
+        self.window = next(w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow))
+        self.seen: dict[str, Any] = {"failures": []}
+        notices().posted.connect(self._note)
+        while not self.window.desk:
+            self.settle()
+        self.desk = self.window.desk
+        self.settle()
+
+    def settle(self) -> None:
+        self.hands.settle(_PATIENCE)
+
+    def main_job(self) -> None:
+        from supervisor_app.language import _
+        from supervisor_app.window.rail import STOPS
+
+        self._press(self.window, _("Try with sample data"))
+        self._export(self.window.page("ranking"), _("Export"), "ranking.xlsx")
+        plan = self.hands.visit(self.window, "plan")
+        self._press(plan, _("Draw the plan"))
+        self._export(plan, _("Export workbook"), "plan.xlsx")
+        self._answer("briefs.pdf")
+        plan.exports.briefs()
+        self.settle()
+        self.seen["charts"] = {name: self._look_at(name) for name in STOPS}
+        self._answer(os.environ["PROOF_PROJECT"])
+        self.desk.save_as()
+        self.settle()
+        self.seen["imports"] = _import_everything()
+
+    def reopen(self) -> None:
+        """The project file was named on the command line, so there is nothing to click."""
+
+    def describe(self) -> None:
+        workspace = self.desk.workspace
+        assert workspace.assessment, "nothing is ranked"
+        plan = workspace.project.fieldwork.plans[-1]
+        self.seen |= {
+            "enterprises": len(workspace.assessment.forecast.enterprises),
+            "plan": plan.code,
+            "visits": [visit.id for visit in plan.visits],
+            "title": self.window.windowTitle(),
+            "version": version("precise-supervision"),
+            "platform": f"{QApplication.platformName()}, Qt {qVersion()}",
+            "product": sys.modules["supervisor_app"].__file__,
+        }
+
+    def _look_at(self, name: str) -> int:
+        """Show a page, keep a picture of it, and count the charts that it drew."""
+        from supervisor_app.window.widgets.chart import ChartView
+
+        self.hands.click(self.window.rail.buttons[name])
+        for _paint in range(2):
+            self.window.grab().save(str(self.folder / f"{name}.png"))
+            self.settle()
+        return sum(bool(each.rendering) for each in self.window.page(name).findChildren(ChartView))
+
+    def _press(self, parent: object, text: str) -> None:
+        self.hands.click(self.hands.named(parent, text))
+
+    def _export(self, page: object, button: str, name: str) -> None:
+        self._answer(name)
+        self._press(page, button)
+
+    def _answer(self, name: str) -> None:
+        """The save dialog is the system's, and cannot be clicked from here."""
+        answer = str(self.folder / name), ""
+        QFileDialog.getSaveFileName = lambda *_asked: answer  # type: ignore[assignment,method-assign]
+
+    def _note(self, notice: Any) -> None:
+        if notice.failure:
+            self.seen["failures"].append(notice.text)
+
+
+def _import_everything() -> int:
+    """Every library that the product names, even inside a function, has survived the pruning."""
+    names: set[str] = set()
+    for package in ("engine", "supervisor_app"):
+        for file in Path(import_module(package).__path__[0]).rglob("*.py"):
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.Import):
+                    names.update(alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and node.module:
+                    names.add(node.module)
+    wanted = [name for name in names if name.partition(".")[0] not in sys.stdlib_module_names]
+    return len([import_module(name) for name in sorted(wanted)])
+
+
+def _drive() -> None:
+    folder = Path(os.environ["PROOF_FOLDER"])
+    try:
+        tour = Tour(folder)
+        getattr(tour, os.environ["PROOF_TOUR"])()
+        tour.describe()
+        seen = tour.seen
+    except Exception:
+        seen = {"failures": [traceback.format_exc()]}
+    (folder / "report.part").write_text(json.dumps(seen))
+    (folder / "report.part").replace(folder / "report.json")
+    # The window stays open until the proof has taken the report.
+    deadline = time.monotonic() + _PATIENCE
+    while (folder / "report.json").exists() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    QApplication.closeAllWindows()
+
+
+def attach() -> None:
+    event_loop = QApplication.exec
+
+    def driven(*_application: object) -> int:
+        QTimer.singleShot(0, _drive)
+        return event_loop()
+
+    QApplication.exec = driven  # type: ignore[method-assign]
