@@ -54,10 +54,10 @@ def test_ties_in_the_top_tenth_count_at_their_expected_value():
 def test_the_figures_are_those_of_ranking_the_cut_panel(tested, method):
     figures = tested.figures.set_index(["indicator", "method", "year"])
     for year in tested.years:
-        cut = panel_of(PANEL.table[YEAR < year])
+        cut = panel_of(PANEL.table[year > YEAR])
         risks = rank(cut, replace(RULES, forecast=ForecastSettings(method))).risks
         for line, each in enumerate(INDICATORS):
-            happened = (PANEL.table.loc[YEAR == year, each.name] == each.bad).to_numpy(float)
+            happened = (PANEL.table.loc[year == YEAR, each.name] == each.bad).to_numpy(float)
             expected = measure(risks[:, line], happened)
             row = figures.loc[each.name, method, year]
             assert (row.auc, row.top_tenth, row.brier) == tuple(vars(expected).values())
