@@ -100,6 +100,8 @@ def inquire(
 def _feature_names(panel: Panel, description: Description, observed: Observed) -> list[str]:
     wanted = {*columns_of(panel.table), *obtainable(panel.table, description.feature_names)}
     lines = set(LINES) if "total_assets" in wanted else set()
+    # Derived, it only restates size and age, and the three would get large opposite pulls.
+    lines |= {"financing_constraints"} - set(panel.numbers)
     return sorted(wanted - lines - {observed.target.name, *HISTORY, INDUSTRY_LEVEL})
 
 

@@ -69,7 +69,9 @@ def _claims(
         is_known = ~np.isnan(claims + record)
         sides = [standardised(np.where(is_known, s, np.nan), industries) for s in (claims, record)]
         # Where nobody differs from anybody, everybody is at the average.
-        return np.where(is_known[:, None], np.nan_to_num(np.column_stack(sides)), np.nan)
+        both: Floats = np.nan_to_num(np.column_stack(sides))
+        both[~is_known] = np.nan
+        return both
 
     sides = gap(held, clean)
     kinds = (Kind.CREDENTIAL, Kind.INCIDENT)

@@ -65,7 +65,7 @@ class Preparation:
 def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
     train = train.where(some(len(train), _ROWS_LOOKED_AT))
     values = train.features.astype(float)
-    known = (~np.isnan(values)).sum(axis=0)
+    known = np.asarray((~np.isnan(values)).sum(axis=0))
     # Sorting puts blanks last, so any quantile is a look-up.
     ordered = np.sort(values, axis=0)
     places = np.outer([0, 0.25, 0.5, 0.75, 1], np.maximum(known - 1, 0)).round().astype(int)
@@ -88,7 +88,7 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
         tuple(fates),
         kept,
         robust,
-        *(each[kept] for each in (fill, low, high, spread)),
+        fill=fill[kept], low=low[kept], high=high[kept], spread=spread[kept],
         tamed=~is_history[kept],
         flagged=np.flatnonzero(robust & (len(train) - known[kept] >= _FEWEST_KNOWN)),
     )

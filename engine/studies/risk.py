@@ -38,6 +38,6 @@ class Risk:
 def levels_of(badness: Floats) -> Ints:
     """High for the worst tenth and medium for the next fifth. Equal values share a band."""
     ranks = pd.Series(badness).round(9).rank().to_numpy()
-    place = (ranks - 0.5) / max(1, np.count_nonzero(~np.isnan(ranks)))
+    place = (ranks - 0.5) / max(1, int(np.count_nonzero(~np.isnan(ranks))))
     levels = (place >= _HIGH_FROM).astype(np.int8) + (place >= _MEDIUM_FROM)
-    return np.where(np.isnan(badness), UNKNOWN, levels).astype(np.int8)
+    return np.asarray(np.where(np.isnan(badness), UNKNOWN, levels), np.int8)

@@ -84,12 +84,12 @@ def score(
         yes = int(actual.sum())
         ranks = pd.Series(predicted).rank().to_numpy()
         metrics = {
-            Metric.AUC: _over(ranks[actual].sum() - yes * (yes + 1) / 2, yes * (rows - yes)),
+            Metric.AUC: _over(float(ranks[actual].sum()) - yes * (yes + 1) / 2, yes * (rows - yes)),
             Metric.BRIER: mse,
             Metric.ACCURACY: float(np.mean(actual == said)),
         }
         return Score(*label, rows, metrics, _classes(actual, said))
-    unexplained = _over(mse, truth.var() if np.ptp(truth) else 0)
+    unexplained = _over(mse, float(truth.var()) if np.ptp(truth) else 0)
     metrics = {
         Metric.R2: 1 - unexplained,
         Metric.ADJUSTED_R2: 1 - unexplained * _over(rows - 1, rows - features - 1),

@@ -102,6 +102,11 @@ class Study:
             return np.argsort(-self.basis, kind="stable")
         return np.lexsort((self.target.better * self.basis, -self.levels))
 
+    @cached_property
+    def by_importance(self) -> Ints:
+        """The drivers, those with the largest pulls first."""
+        return np.argsort(-np.abs(self.pulls).mean(axis=0), kind="stable")
+
     def main_drivers(self, rows: Ints) -> Ints:
         """(rows, up to 3) those that most set each firm apart from the average, padded with -1."""
         pulls = self.pulls[rows]

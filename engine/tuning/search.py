@@ -44,8 +44,11 @@ class Search:
         return point, loss
 
     def attempt_all(self, points: Floats) -> tuple[Floats, Floats]:
-        inside, losses = zip(*map(self.attempt, points), strict=True)
-        return np.array(inside), np.array(losses)
+        """Low on the last axis first. In tuning that is depth, so a cheap result comes early."""
+        inside, losses = np.empty_like(points), np.empty(len(points))
+        for at in np.argsort(points[:, -1], kind="stable"):
+            inside[at], losses[at] = self.attempt(points[at])
+        return inside, losses
 
     def scattered(self, agents: int) -> Floats:
         return self.random.random((agents, self.dimensions))

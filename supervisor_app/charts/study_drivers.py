@@ -56,7 +56,7 @@ class Gallery:
         def draw(axes: Axes, palette: Palette) -> None:
             axes.axvline(0, color=palette.line)
             pulls = shap.pulls[:, order].T
-            heights = [_swarm(each, np.ptp(pulls)) - place for place, each in enumerate(pulls)]
+            heights = [_swarm(each, float(np.ptp(pulls))) - place for place, each in enumerate(pulls)]
             shades = [_shades(shap.values[:, at]) for at in order]
             _dots(
                 axes, palette, pulls, np.array(heights), np.array(shades), _("Value of the feature")
@@ -118,11 +118,11 @@ class Gallery:
 
         def scatter(axes: Axes, palette: Palette) -> None:
             axes.plot(truth, predicted, "o", markersize=3.5, mew=0, alpha=0.4)
-            axes.axline((truth.mean(),) * 2, slope=1, color=palette.text, linewidth=0.8, ls="--")
+            axes.axline((float(truth.mean()),) * 2, slope=1, color=palette.text, linewidth=0.8, ls="--")
 
         def histograms(axes: Axes, palette: Palette) -> None:
             sides = [np.clip(predicted[truth == value], 0, 1) for value in (1, 0)]
-            axes.hist(sides, 10, (0, 1), label=[_("Actually yes"), _("Actually no")])
+            axes.hist(sides, bins=10, range=(0, 1), label=[_("Actually yes"), _("Actually no")])
             axes.legend()
 
         if self.trial.recipe.loss.logistic:
@@ -194,7 +194,7 @@ EXHIBITS = (
     Exhibit(
         Gallery.impurity,
         N_("Impurity importance"),
-        N_("How much of the trees' gain comes from splits on each feature."),
+        N_("Each feature's share of the trees' gain. The default's trees only refine a line."),
     ),
     Exhibit(
         Gallery.groups,
@@ -282,4 +282,5 @@ def _swarm(pulls: Floats, span: float) -> Floats:
     """Heights that pile up dots of like value."""
     bins = ((pulls - pulls.min()) / (span or 1) * 120).astype(int)
     crowds = np.bincount(bins)
-    return np.random.default_rng(0).uniform(-0.38, 0.38, len(pulls)) * crowds[bins] / crowds.max()
+    widths = 0.38 * crowds[bins] / crowds.max()
+    return np.asarray(np.random.default_rng(0).uniform(-widths, widths))

@@ -134,7 +134,7 @@ def _listing(report: StudyReport) -> Sheet:
 
 def _pulls(study: Study, rows: Ints) -> Sheet:
     pulls, who = study.pulls[rows].astype(float), study.firms.iloc[rows]
-    order = np.argsort(-np.abs(study.pulls).mean(axis=0), kind="stable")
+    order = study.by_importance
     columns = [
         Column(_("ID"), who["id"].to_numpy(), 21, TEXT),
         Column(_("Enterprise"), who["name"].to_numpy(), 34, TEXT),

@@ -1,5 +1,6 @@
 """The analyst's tables of a study, which the window and the workbook both show."""
 
+import math
 from collections.abc import Sequence
 
 from engine.studies.analysis import group_of
@@ -116,7 +117,7 @@ def subgroups_sheet(inquiry: Inquiry, column: str, groups: Sequence[Subgroup]) -
     columns = [
         Column(column_label(column), names, 26, TEXT),
         *_metrics([each.score for each in groups]),
-        Column(_("Main drivers, besides history"), drivers, 60, TEXT, wrap=True),
+        Column(_("Main drivers, besides history"), drivers, 56, TEXT, wrap=True),
     ]
     note = _("The model is fitted and tested afresh within each group.")
     return Sheet(_("Subgroups"), columns, _("Subgroups"), [note])
@@ -167,5 +168,6 @@ def _metrics(scores: Sequence[Score]) -> list[Column]:
                 PERCENT if metric in (Metric.MAPE, Metric.ACCURACY) else DECIMAL,
             )
             for metric in (scores[0].metrics if scores else ())
+ if not all(math.isnan(each.metrics[metric]) for each in scores)
         ),
     ]

@@ -116,7 +116,7 @@ def study_reasons(study: Study, rows: Ints) -> Texts:
         or _("Nothing sets it apart from the average")
         for line in codes[firsts].tolist()
     ]
-    return np.array(texts, dtype=object)[places]
+    return np.asarray(np.array(texts, dtype=object)[places])
 
 
 def reason_list(study: Study, row: int) -> list[str]:
@@ -144,7 +144,7 @@ def meaning(study: Study) -> str:
         formula = " − ".join(f"z({column_label(name)})" for name in study.drivers)
     else:
         return risk_meaning(study.code) if study.levels is not None else ""
-    return _("{meaning} Formula: {formula}").format(
+    return _("{meaning} Formula: {formula}.").format(
         meaning=risk_meaning(study.code), formula=formula
     )
 

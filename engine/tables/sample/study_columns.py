@@ -77,4 +77,12 @@ def study_columns(cohort: Cohort, lines: Mapping[str, Floats]) -> dict[str, Floa
             np.exp(np.minimum(2 + 0.6 * size + 0.6 * researching + dice.drift(0.9, 0.6), 8))
         ),
     }
+    columns |= {
+        "payables": (lines["current_liabilities"] / (1 + np.exp(0.7 + dice.drift(0.9, 0.5)))).round(-3),
+        "province_penalties": np.exp(7 + 0.4 * np.cos(2 * trend + 5 * cohort.strictness)).round(),
+        "pollution_charges": np.exp(20 + 0.3 * np.sin(3 * trend + cohort.strictness)).round(-3),
+        "energy_saving": dice.happens(investing + 0.5 * care),
+        "safety_system": dice.happens(care + 0.5),
+        "csr_vision": dice.happens(0.5 * size + 0.5 * care),
+    }
     return {name: dice.blanked(np.asarray(each, float), 0.01) for name, each in columns.items()}

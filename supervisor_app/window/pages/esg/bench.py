@@ -145,7 +145,7 @@ class Bench(QObject):
                 )
                 inquiry = study(panel, wanted, progress, tuned)
                 result = inquiry.study
-            _warm = result.order, result.ranks, result.current_ranks
+            _warm = result.order, result.ranks, result.current_ranks, result.by_importance
             entries = zip(result.firms["name"], result.firms["id"], strict=True)
             return Findings(result, Finder(map(" ".join, entries)), inquiry)
 

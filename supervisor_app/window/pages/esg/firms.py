@@ -65,7 +65,9 @@ class FirmsTab(Tab):
         self.table.row_activated.connect(self._open)
 
         self._name, self.reasons = label(role="heading"), label(wrap=True)
-        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._who = label(role="muted")
+        for each in (self._name, self._who):
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._more = button(_("Open its record"), self._open, "link")
         self.waterfall = ChartView(_("SHAP waterfall"), 170)
         self.scatter = ChartView(_("Claims and performance"), 170)
@@ -73,11 +75,12 @@ class FirmsTab(Tab):
         self.charts.setTabBarAutoHide(True)
         self.charts.addTab(self.waterfall, _("Why"))
         self.charts.addTab(self.scatter, _("Claims and performance"))
-        detail = card(row((self._name, 1), self._more), self.reasons, (self.charts, 1))
+        heading = column(row((self._name, 1), self._more), self._who, gap=0)
+        detail = card(heading, self.reasons, (self.charts, 1))
         listing = column(
             row((self.search, 1), self.band, self._count), (self.table, 1), self._notes
         )
-        layout = column(self.banner, (row((listing, 3), (detail, 2)), 1))
+        layout = column(self.banner, (row((listing, 5), (detail, 3)), 1))
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
@@ -136,6 +139,8 @@ class FirmsTab(Tab):
         study = findings.study
         self._name.setText(study.firms["name"].iloc[at] or study.firms["id"].iloc[at])
         self._name.setToolTip(tip(self._name.text()))
+        who = study.firms.iloc[at]
+        self._who.setText(" · ".join(filter(None, (who["id"], who["industry"], who["region"]))))
         lines = [f"• {each}" for each in reason_list(study, at)]
         if study.levels is not None and study.levels[at] == HIGH:
             lines.append(_("On a visit: {check}").format(check=risk_check(study.code)))
@@ -164,7 +169,7 @@ def _fields(study: Study) -> list[Field]:
             suffix = f" ({year})" * (recorded and 0 < year < study.year - 1)
             return shown(study, float(numbers[at]), recorded=recorded) + suffix
 
-        return Field(header, text, 100, lambda: numbers, right=True, explain=explain)
+        return Field(header, text, 96 + 12 * (not recorded), lambda: numbers, right=True, explain=explain)
 
     highest = _("Rank 1 is the highest value.")
     fields = [
@@ -198,10 +203,10 @@ def _fields(study: Study) -> list[Field]:
     return [
         *fields,
         number_field(
-            _("Rank now"), study.current_ranks, explain=highest, hidden=study.code != "esg"
+            _("Rank now"), study.current_ranks, width=80, explain=highest, hidden=study.code != "esg"
         ),
-        text_field(_("ID"), study.firms["id"], 170),
-        text_field(_("Industry"), study.firms["industry"], 170),
+        text_field(_("ID"), study.firms["id"], 170, hidden=True),
+ text_field(_("Industry"), study.firms["industry"], 150, hidden=study.levels is not None),
         Field(
             _("Reasons"),
             lambda at: str(study_reasons(study, np.array([at]))[0]),

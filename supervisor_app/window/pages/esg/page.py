@@ -151,6 +151,7 @@ class EsgPage(Page):
         if findings:
             for place in range(1, self.tabs.count()):
                 self.tabs.setTabVisible(place, findings.inquiry is not None)
+            self.tabs.tabBar().setVisible(findings.inquiry is not None)
         elif bench.failure:
             mend = (_("Go to Data"), lambda: self.workspace.go("data"))
             say("warning", _("This study cannot be run"), describe_all(bench.failure), mend)

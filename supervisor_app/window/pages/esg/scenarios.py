@@ -80,8 +80,10 @@ class ScenariosTab(Tab):
         columns = (name for name in inquiry.firms.table if name not in ("id", "name", "year"))
         names = dict.fromkeys((MANUFACTURING, *map(str, columns)))
         self.split.set_options((column_label(name), name) for name in names)
-        movable = levers(trial)
-        options = sorted((feature_label(name), (name,)) for name in movable)
+        movable, study = levers(trial), findings.study
+        ranked = [study.drivers[at] for at in study.by_importance]
+        names = dict.fromkeys(name for name in (*ranked, *movable) if name in movable)
+        options = [(feature_label(name), (name,)) for name in names]
         groups = {
             _("All of: {group}").format(group=_(GROUPS[group])): tuple(
                 n for n in members if n in movable

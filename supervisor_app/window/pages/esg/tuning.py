@@ -129,7 +129,7 @@ class TuningTab(Tab):
             )
         shown = tuning if tuning and tuning.courses else None
         self._chart_card.setVisible(shown is not None)
-        self.chart.show_chart(shown and convergence(shown), smoothly=running)
+        self.chart.show_chart(convergence(shown) if shown else None, smoothly=running)
         clear(self._courses)
         if shown and not running:
             self._courses.addWidget(sheet_card(replace(tuning_sheet(shown), notes=())))
