@@ -89,7 +89,7 @@ class Model:
     def _from_trees(self, features: Floats, **kind: bool) -> Floats:
         assert self.booster is not None
         matrix = matrix_of(self.preparation.for_trees(features))
-        return np.asarray(self.booster.predict(matrix, **kind))  
+        return np.asarray(self.booster.predict(matrix, **kind))
 
     def rows(self, examples: Examples) -> Rows:
         """What trees on top of this model learn from."""

@@ -83,12 +83,15 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
     with_target = correlations[-1, :-1]
     _screen(fates, correlations[:-1, :-1], with_target, is_history, len(train), cleaning)
     kept = np.flatnonzero(fates == Fate.USED)
-    fill = np.where(with_target >= 0, low, high) if cleaning.unfavourable else middle
+    fill: Floats = np.where(with_target >= 0, low, high) if cleaning.unfavourable else middle
     return Preparation(
         tuple(fates),
         kept,
         robust,
-        fill=fill[kept], low=low[kept], high=high[kept], spread=spread[kept],
+        fill=fill[kept],
+        low=low[kept],
+        high=high[kept],
+        spread=spread[kept],
         tamed=~is_history[kept],
         flagged=np.flatnonzero(robust & (len(train) - known[kept] >= _FEWEST_KNOWN)),
     )

@@ -96,7 +96,9 @@ def _scale(panel: Panel, description: Description, values: Floats) -> Scale:
         return Scale.YES_NO
     if description.code != OWN or name in panel.grades or known.min(initial=math.inf) < 0:
         return Scale.NUMBER
-    is_skewed = known.size and np.quantile(known, 0.99) > _LONG_TAIL * max(float(np.median(known)), 1)
+    is_skewed = known.size and np.quantile(known, 0.99) > _LONG_TAIL * max(
+        float(np.median(known)), 1
+    )
     return Scale.LOG if is_skewed else Scale.NUMBER
 
 

@@ -56,7 +56,9 @@ class Gallery:
         def draw(axes: Axes, palette: Palette) -> None:
             axes.axvline(0, color=palette.line)
             pulls = shap.pulls[:, order].T
-            heights = [_swarm(each, float(np.ptp(pulls))) - place for place, each in enumerate(pulls)]
+            heights = [
+                _swarm(each, float(np.ptp(pulls))) - place for place, each in enumerate(pulls)
+            ]
             shades = [_shades(shap.values[:, at]) for at in order]
             _dots(
                 axes, palette, pulls, np.array(heights), np.array(shades), _("Value of the feature")
@@ -118,7 +120,9 @@ class Gallery:
 
         def scatter(axes: Axes, palette: Palette) -> None:
             axes.plot(truth, predicted, "o", markersize=3.5, mew=0, alpha=0.4)
-            axes.axline((float(truth.mean()),) * 2, slope=1, color=palette.text, linewidth=0.8, ls="--")
+            axes.axline(
+                (float(truth.mean()),) * 2, slope=1, color=palette.text, linewidth=0.8, ls="--"
+            )
 
         def histograms(axes: Axes, palette: Palette) -> None:
             sides = [np.clip(predicted[truth == value], 0, 1) for value in (1, 0)]

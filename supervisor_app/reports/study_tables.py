@@ -168,6 +168,6 @@ def _metrics(scores: Sequence[Score]) -> list[Column]:
                 PERCENT if metric in (Metric.MAPE, Metric.ACCURACY) else DECIMAL,
             )
             for metric in (scores[0].metrics if scores else ())
- if not all(math.isnan(each.metrics[metric]) for each in scores)
+            if not all(math.isnan(each.metrics[metric]) for each in scores)
         ),
     ]

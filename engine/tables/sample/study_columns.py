@@ -78,7 +78,9 @@ def study_columns(cohort: Cohort, lines: Mapping[str, Floats]) -> dict[str, Floa
         ),
     }
     columns |= {
-        "payables": (lines["current_liabilities"] / (1 + np.exp(0.7 + dice.drift(0.9, 0.5)))).round(-3),
+        "payables": (lines["current_liabilities"] / (1 + np.exp(0.7 + dice.drift(0.9, 0.5)))).round(
+            -3
+        ),
         "province_penalties": np.exp(7 + 0.4 * np.cos(2 * trend + 5 * cohort.strictness)).round(),
         "pollution_charges": np.exp(20 + 0.3 * np.sin(3 * trend + cohort.strictness)).round(-3),
         "energy_saving": dice.happens(investing + 0.5 * care),

@@ -169,7 +169,9 @@ def _fields(study: Study) -> list[Field]:
             suffix = f" ({year})" * (recorded and 0 < year < study.year - 1)
             return shown(study, float(numbers[at]), recorded=recorded) + suffix
 
-        return Field(header, text, 96 + 12 * (not recorded), lambda: numbers, right=True, explain=explain)
+        return Field(
+            header, text, 96 + 12 * (not recorded), lambda: numbers, right=True, explain=explain
+        )
 
     highest = _("Rank 1 is the highest value.")
     fields = [
@@ -203,10 +205,14 @@ def _fields(study: Study) -> list[Field]:
     return [
         *fields,
         number_field(
-            _("Rank now"), study.current_ranks, width=80, explain=highest, hidden=study.code != "esg"
+            _("Rank now"),
+            study.current_ranks,
+            width=80,
+            explain=highest,
+            hidden=study.code != "esg",
         ),
         text_field(_("ID"), study.firms["id"], 170, hidden=True),
- text_field(_("Industry"), study.firms["industry"], 150, hidden=study.levels is not None),
+        text_field(_("Industry"), study.firms["industry"], 150, hidden=study.levels is not None),
         Field(
             _("Reasons"),
             lambda at: str(study_reasons(study, np.array([at]))[0]),
