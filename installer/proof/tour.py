@@ -94,7 +94,7 @@ class Tour:
     def _answer(self, name: str) -> None:
         """The save dialog is the system's, and cannot be clicked from here."""
         answer = str(self.folder / name), ""
-        QFileDialog.getSaveFileName = lambda *_asked: answer  # type: ignore[assignment,method-assign]
+        QFileDialog.getSaveFileName = lambda *_asked: answer  # type: ignore[method-assign]
 
     def _note(self, notice: Any) -> None:
         if notice.failure:

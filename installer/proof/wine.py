@@ -37,7 +37,7 @@ class Wine:
     def prepare(self, scratch: Path) -> None:
         """Add what Windows has and Wine 8 lacks: a full C runtime, ICU, and colour profiles."""
         self.drive.parent.mkdir()
-        # Wine takes its language from the locale's name, so any UTF-8 locale serves under that name.
+        # Wine takes its language from the locale's name, so any UTF-8 locale serves under it.
         locales = Path(self.env["LOCPATH"])
         locales.mkdir()
         (locales / _LOCALE).symlink_to("/usr/lib/locale/C.utf8")
