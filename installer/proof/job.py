@@ -1,6 +1,5 @@
 """The main job, done in an installed copy through its own launchers."""
 
-import csv
 import json
 import shutil
 import subprocess
@@ -14,12 +13,11 @@ from typing import Any
 from openpyxl import load_workbook
 
 from installer.pruning import remove
-from installer.tools import ROOT, VERSION, Failure, run, say
+from installer.tools import ROOT, VERSION, Failure, say
 
 type Command = Sequence[str | Path]
 
 _PATIENCE = 900
-_VISITS = 50
 _LOADER = 'import os; "PROOF_TOUR" in os.environ and __import__("proof_tour").attach()\n'
 
 
@@ -46,27 +44,6 @@ def check(holds: object, claim: str) -> None:
     say(f"ok: {claim}")
 
 
-def use_commands(copy: Copy, work: Path) -> None:
-    def command(*arguments: str, status: int = 0) -> str:
-        return run(*copy.command, *arguments, env=copy.env, cwd=work, status=status)
-
-    def rows(*arguments: str) -> list[dict[str, str]]:
-        command(*arguments, "样例 数据", "--out", "结果.csv")
-        with (work / "结果.csv").open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file))
-
-    check("--language" in command("--help"), "the command prints its help")
-    command("demo", "样例 数据", "--language", "zh")
-    ranked = rows("rank")
-    check(ranked[0]["reasons"] and ranked[0]["class"] == "C", f"rank lists {len(ranked):,}")
-    planned = rows("plan", "--visits", str(_VISITS), "--seed", "1")
-    check(len(planned) == _VISITS, f"plan draws {_VISITS} visits")
-    studied = rows("study", "esg")
-    check(len({row["forecast"] for row in studied}) > 1, f"study forecasts {len(studied):,}")
-    command("rank", "absent.csv", "--out", "absent.xlsx", status=2)
-    say("ok: a missing file gives status 2")
-
-
 def use_window(copy: Copy, work: Path, project: Path) -> str:
     """Rank the sample, draw and export a plan, and save the project. Returns the plan's code."""
     told = {"PROOF_TOUR": "main_job", "PROOF_PROJECT": copy.native(project)}
@@ -74,13 +51,15 @@ def use_window(copy: Copy, work: Path, project: Path) -> str:
         say(f"ok: the window opens ({seen['platform']}): {seen['title']}")
     inside = seen["product"].startswith(copy.native(copy.site))
     check(inside and seen["version"] == VERSION, f"it is the installed copy, version {VERSION}")
-    check(len(_rows(work / "ranking.xlsx")) > seen["enterprises"], "it exports the ranking")
-    cells = {cell for row in _rows(work / "plan.xlsx") for cell in row}
+    check(len(workbook_rows(work / "ranking.xlsx")) > seen["enterprises"], "it exports the ranking")
+    cells = {cell for row in workbook_rows(work / "plan.xlsx") for cell in row}
     visits = seen["visits"]
     check(visits and cells.issuperset(visits), f"the exported plan has its {len(visits)} visits")
     check((work / "briefs.pdf").read_bytes().startswith(b"%PDF"), "it exports the briefs as PDF")
     charts = seen["charts"]
     check(charts["ranking"] and charts["esg"], "every page opens; charts and a study are drawn")
+    pictures = seen["manual"]
+    check(pictures and all(pictures), f"F1 opens the manual, with its {len(pictures)} pictures")
     say(f"ok: all {seen['imports']} modules that the product names can be imported")
     return str(seen["plan"])
 
@@ -151,6 +130,6 @@ def _driven(
         remove(copy.site, ["proof_*", "__pycache__/proof_*"])
 
 
-def _rows(workbook: Path) -> list[tuple[object, ...]]:
+def workbook_rows(workbook: Path) -> list[tuple[object, ...]]:
     sheets = load_workbook(workbook).worksheets
     return [row for sheet in sheets for row in sheet.iter_rows(values_only=True)]

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from engine.project.naming import SUFFIX
-from installer.proof.job import Copy, check, reopened, use_commands, use_window
+from installer.proof.commands import use_commands
+from installer.proof.job import Copy, check, reopened, use_window
 from installer.pruning import files_in
 
 FOLDER = "环境 监管 tools"
@@ -27,7 +28,7 @@ def live_through(
 
     project = folder / f"我的 项目{SUFFIX}"
     plan = use_window(copy, work, project)
-    use_commands(copy, work)
+    use_commands(copy, work, project)
     check(set(files_in(folder)) == {*installed, project}, "use adds nothing to the installation")
     with reopened(copy, work, project, plan):
         upgrade(_STILL_OPEN)
@@ -36,8 +37,11 @@ def live_through(
     buried = copy.site / "engine" / project.name
     buried.write_bytes(project.read_bytes())
     own = {path: path.read_bytes() for path in (project, buried, *files_in(home))}
+    replaced = copy.site / "engine" / "__init__.py"
+    replaced.write_bytes(b"")
     upgrade(0)
-    check(set(files_in(folder)) == {*installed, project, buried}, "it upgrades in place")
+    same_files = set(files_in(folder)) == {*installed, project, buried}
+    check(same_files and replaced.read_bytes(), "it upgrades in place")
     uninstall(0)
     check(set(files_in(folder)) == {project, buried}, "uninstalling leaves only the projects")
     unchanged = all(path.read_bytes() == data for path, data in own.items())

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from engine.project.naming import SUFFIX
-from installer.proof.job import Copy, check, reopened, use_commands, use_window
+from installer.proof.commands import use_commands
+from installer.proof.job import Copy, check, reopened, use_window
 from installer.tools import NAME, ROOT, build_wheel, require, run
 
 
@@ -34,6 +35,6 @@ def _prove(requirement: str, work: Path) -> None:
     command = [work / "bin" / NAME]
     copy, project = Copy(site, command, command, command, env), work / f"project{SUFFIX}"
     plan = use_window(copy, work, project)
-    use_commands(copy, work)
+    use_commands(copy, work, project)
     with reopened(copy, work, project, plan):
         pass

@@ -7,6 +7,7 @@ window's event loop runs, it clicks through the window and writes what it saw to
 import ast
 import json
 import os
+import re
 import sys
 import time
 import traceback
@@ -15,7 +16,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, qVersion
+from PySide6.QtCore import QTimer, QUrl, qVersion
+from PySide6.QtGui import QAction, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 _PATIENCE = 300
@@ -52,6 +54,7 @@ class Tour:
         plan.exports.briefs()
         self.settle()
         self.seen["charts"] = {name: self._look_at(name) for name in STOPS}
+        self.seen["manual"] = self._read_manual()
         self._answer(os.environ["PROOF_PROJECT"])
         self.desk.save_as()
         self.settle()
@@ -83,6 +86,24 @@ class Tour:
             self.window.grab().save(str(self.folder / f"{name}.png"))
             self.settle()
         return sum(bool(each.rendering) for each in self.window.page(name).findChildren(ChartView))
+
+    def _read_manual(self) -> list[int]:
+        """Turn to every chapter, and return the width of each picture, which is 0 if it is lost."""
+        from supervisor_app.window.manual import Manual
+
+        actions = self.window.findChildren(QAction)
+        next(each for each in actions if each.shortcut() == QKeySequence("F1")).trigger()
+        self.settle()
+        (manual,) = self.window.findChildren(Manual)
+        manual.grab().save(str(self.folder / "manual.png"))
+        document, widths = manual.text.document(), []
+        for chapter in range(manual.contents.count()):
+            manual.contents.setCurrentRow(chapter)
+            for name in re.findall(r'<img src="([^"]+)"', document.toHtml()):
+                picture = document.resource(QTextDocument.ResourceType.ImageResource, QUrl(name))
+                widths.append(picture.width() if picture else 0)
+        manual.close()
+        return widths
 
     def _press(self, parent: object, text: str) -> None:
         self.hands.click(self.hands.named(parent, text))

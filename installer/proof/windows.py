@@ -1,5 +1,6 @@
 """The proof of the Windows setup program, under Wine."""
 
+import time
 from pathlib import Path
 
 from engine.project.naming import SUFFIX
@@ -7,14 +8,16 @@ from installer.proof.job import Copy, check, display, hostile_python
 from installer.proof.lifetime import FOLDER, live_through
 from installer.proof.wine import Wine
 from installer.target import target
-from installer.tools import NAME, require, say
+from installer.tools import NAME, VERSION, require, say
+from installer.windows.program import setup_program
 
 # Longer than any string that NSIS can hold.
 _LONG_PATH = ";".join(f"C:\\Tools\\Program {number}" for number in range(70))
+_UNINSTALL_SECONDS = 300
 
 
 def prove(setup: Path, work: Path) -> None:
-    require("wine", "wineserver", "Xvfb", "micromamba")
+    require("wine", "wineserver", "Xvfb", "micromamba", "makensis")
     with display() as screen:
         wine = Wine(work, screen)
         try:
@@ -31,10 +34,16 @@ def _prove(wine: Wine, setup: Path, work: Path) -> None:
     wine.run("reg", "add", "HKCU\\Environment", "/v", "Path", "/d", _LONG_PATH)
     kept_path = '"Path"="{}'.format(_LONG_PATH.replace("\\", "\\\\"))
 
+    (user,) = (path for path in (wine.drive / "users").iterdir() if path.name != "Public")
+    default = user / "AppData" / "Local" / "Programs" / "Precise Supervision"
+    wine.run(_earlier_version(work / "earlier"), "/S")
+    check((default / "uninstall.exe").exists(), "by default it goes into the user's own folder")
+
     # NSIS takes a folder only without quotation marks, which Wine would add around a space.
     wine.run(setup, "/S", *f"/D={wine.native(folder)}".split(" "))
     check((folder / "uninstall.exe").exists(), f"it installs silently into {FOLDER}")
-    (user,) = (path for path in (wine.drive / "users").iterdir() if path.name != "Public")
+    listed = f'"DisplayVersion"="{VERSION}"' in wine.registry()
+    check(listed and not default.exists(), "it takes the place of an earlier version")
     shortcuts = list(user.glob("AppData/Roaming/Microsoft/Windows/Start Menu/Programs/*.lnk"))
     check([path.stem for path in shortcuts] == ["精准监管"], "its Start menu entry is in Chinese")
     # Wine 8 cannot start a shortcut, so the proof starts its target.
@@ -46,10 +55,11 @@ def _prove(wine: Wine, setup: Path, work: Path) -> None:
     check(f"{kept_path};C:\\\\{FOLDER}\\\\bin" in wine.registry(), "a long PATH gains its folder")
 
     def uninstall(status: int) -> None:
-        # In place, so that it can be waited for. It then cannot delete itself.
-        in_place = f"_?={wine.native(folder)}".split(" ")
-        wine.run(folder / "uninstall.exe", "/S", *in_place, status=status)
-        (folder / "uninstall.exe").unlink()
+        wine.run(folder / "uninstall.exe", "/S", status=status)
+        # It hands over to a copy of itself, whose last act is to delete its own registry key.
+        deadline = time.monotonic() + _UNINSTALL_SECONDS
+        while "QuietUninstallString" in wine.registry() and time.monotonic() < deadline:
+            time.sleep(1)
 
     live_through(
         Copy(
@@ -70,3 +80,12 @@ def _prove(wine: Wine, setup: Path, work: Path) -> None:
     gone = not shortcuts[0].exists() and FOLDER not in registry and SUFFIX not in registry
     check(gone, "the Start menu entry, file association and registry keys are gone")
     check(f'{kept_path}"' in registry, "PATH is as it was")
+
+
+def _earlier_version(scratch: Path) -> Path:
+    """A setup program from the same script, around a file that the present version lacks."""
+    tree = scratch / "tree"
+    (tree / "bin").mkdir(parents=True)
+    for name in (f"{NAME}.exe", "stale.txt"):
+        (tree / "bin" / name).touch()
+    return setup_program(tree, scratch, "0.0.1")

@@ -29,16 +29,21 @@ class Compiler:
 
 def pack(tree: Path, scratch: Path) -> Path:
     _arrange(tree / "runtime")
+    _build_launchers(tree / "bin", scratch)
+    return setup_program(tree, scratch, VERSION)
+
+
+def setup_program(tree: Path, scratch: Path, version: str) -> Path:
+    """One that installs the files of `tree`, and calls them this version."""
     write_ico(scratch / "application.ico")
     write_side_picture(scratch / "side.bmp")
-    _build_launchers(tree / "bin", scratch)
     files = [path.relative_to(tree) for path in files_in(tree)]
     adding, removing = file_commands(files)
     (scratch / "add.nsh").write_text(adding, encoding="utf-8")
     (scratch / "remove.nsh").write_text(removing, encoding="utf-8")
     defines = {
         "NAME": NAME,
-        "VERSION": VERSION,
+        "VERSION": version,
         "SUFFIX": SUFFIX,
         "TREE": tree,
         "SCRATCH": scratch,
@@ -91,6 +96,7 @@ def _arrange(runtime: Path) -> None:
 
 def _build_launchers(folder: Path, scratch: Path) -> None:
     folder.mkdir()
+    write_ico(scratch / "application.ico")
     compiler, resources = Compiler(scratch), scratch / "launcher.o"
     (scratch / "version.h").write_text(
         f'#define VERSION "{VERSION}"\n#define NUMBERS {VERSION.replace(".", ",")},0\n'
