@@ -44,8 +44,7 @@ def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
 
     def forecast(line: int) -> None:
         outcomes = records.values[columns.names[line]][before + 1]
-        known = np.flatnonzero(~np.isnan(outcomes))
-        known = at_most(known, _MOST_EXAMPLES)
+        known = at_most(np.flatnonzero(~np.isnan(outcomes)), _MOST_EXAMPLES)
         labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
             risks[line] = boost_and_predict(features(before[known]), labels, _STOCK_ROUNDS, asked)

@@ -17,6 +17,7 @@ class Topic(StrEnum):
     AMOUNT: a number. (its `Band` among the register,)
     INDUSTRY, REGION: (the group's rate of incidents over the average, or -1 if it is unknown,)
     COVERAGE: how much is on record. (years with a known outcome, the last of them)
+    RISK: a greenwashing or ESG risk that has a weight. (1 if it is high, 0 if not, -1 if unknown,)
     OTHER: whatever has no driver of its own. (0,)
     """
 
@@ -25,6 +26,7 @@ class Topic(StrEnum):
     INDUSTRY = "industry"
     REGION = "region"
     COVERAGE = "coverage"
+    RISK = "risk"
     OTHER = "other"
 
 
@@ -44,7 +46,7 @@ class Band(IntEnum):
 class Driver:
     """One reason: a group of features, such as all that is known of an enterprise's violations.
 
-    column: the column of a RECORD or an AMOUNT, else "".
+    column: the column of a RECORD or an AMOUNT, the code of a RISK, else "".
     facts: (distinct, f) the figures that its sentence quotes, rounded as they are spoken, so that
         each sentence is worded once however many enterprises share it.
     fact_of: (enterprises,) each enterprise's row of `facts`.

@@ -87,6 +87,9 @@ class Columns:
 
     def lines(self, given: Sequence[Floats], finished: bool) -> Floats:
         """(lines, n) from one year's values of each named column."""
+        if not finished:
+            blank = np.full_like(given[0], np.nan)
+            given = [*given[: self.finding], *(blank for _other in given[self.finding :])]
         flags = len(given) - len(self.amounts)
         scaled = [
             scale.of(values) for scale, values in zip(self.scales, given[flags:], strict=True)
@@ -97,7 +100,6 @@ class Columns:
         own[:] = self.unmarked(own)
         if not finished:
             own[self.incidents[:, None] & (own == 0)] = np.nan
-            lines[self.finding :] = np.nan
         counted = own[self.incidents] if self.incidents.any() else own
         lines[self.finding] = np.fmax.reduce(counted, axis=0)
         return lines

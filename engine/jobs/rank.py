@@ -1,21 +1,34 @@
 """The main job: a Panel and the Rules give a forecast and an Assessment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.model import Model, fit
+from engine.forecasting.problems import ForecastNote
 from engine.indicators import Indicator, built_in
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, unwatched
+from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.problems import RulesProblem
+from engine.supervision.risk_terms import study_of
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
 
 
 def rank(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Assessment:
-    return assess(fit_model(panel, rules, progress).forecast, rules)
+    forecast = fit_model(panel, rules, progress).forecast
+    return assess(forecast, rules, weighed_risks(panel, rules, forecast))
+
+
+def weighed_risks(panel: Panel, rules: Rules, forecast: Forecast) -> tuple[Risk, ...]:
+    """The studies are slow to import, so they are left alone unless a risk has a weight."""
+    if not rules.weighs_risks:
+        return ()
+    from engine.jobs.risks import risks
+
+    return risks(panel, rules, forecast)
 
 
 def fit_model(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Model:
@@ -38,10 +51,14 @@ def indicators_in(panel: Panel, rules: Rules) -> tuple[Indicator, ...]:
 
 
 def what_if(
-    model: Model, assessment: Assessment, row: int, changes: Mapping[tuple[str, int], float]
+    model: Model,
+    assessment: Assessment,
+    row: int,
+    changes: Mapping[tuple[str, int], float],
+    risks: Sequence[Risk] = (),
 ) -> Assessment:
     """One enterprise with other values in these (column, year) cells, at the same thresholds."""
-    return assess(model.what_if(row, changes), assessment.rules, assessment.thresholds)
+    return assess(model.what_if(row, changes), assessment.rules, risks, assessment.thresholds)
 
 
 def last_years_forecast(
@@ -62,12 +79,22 @@ def fitted_to(panel: Panel, rules: Rules) -> Rules:
 
 def warnings_of(assessment: Assessment) -> tuple[Problem, ...]:
     """What the user should know before acting on this ranking."""
+    return tuple(
+        each for each in notes_of(assessment) if each.kind != ForecastNote.COLUMNS_LEFT_OUT
+    )
+
+
+def notes_of(assessment: Assessment) -> tuple[Problem, ...]:
+    """The warnings, and what matters only to someone who checks the method."""
     backward = [
         Problem.of(RulesProblem.WEIGHT_REWARDS_BAD, column=each.name)
         for each in assessment.indicators
         if each.weight and (each.weight > 0) == bool(each.bad)
     ]
-    return (*assessment.forecast.notes, *backward)
+    scored = {study_of(each.column) for each in assessment.risk_terms.drivers}
+    idle = any(w and study not in scored for study, w in assessment.rules.risk_weights.items())
+    unscored = [Problem.of(RulesProblem.NO_SUCH_RISK)] if idle else []
+    return (*assessment.forecast.notes, *backward, *unscored)
 
 
 def _is_blank(panel: Panel, name: str) -> bool:

@@ -40,7 +40,7 @@ def pack_dossier(assessment: Assessment, rows: Ints) -> bytes:
     pulls = explanation.pulls(assessment.weights, rows).astype(np.float32)
     explanation = replace(
         explanation,
-        drivers=tuple(_driver_of(driver, rows) for driver in explanation.drivers),
+        drivers=_drivers_of(explanation.drivers, rows),
         contributions=explanation.contributions[:, :0],
     )
     forecast = replace(
@@ -48,7 +48,9 @@ def pack_dossier(assessment: Assessment, rows: Ints) -> bytes:
         enterprises=forecast.enterprises.iloc[rows],
         explanation=explanation,
     )
-    part = replace(_rows_of(assessment, rows), forecast=forecast)
+    terms = assessment.risk_terms
+    terms = replace(_rows_of(terms, rows), drivers=_drivers_of(terms.drivers, rows))
+    part = replace(_rows_of(assessment, rows), forecast=forecast, risk_terms=terms)
     return pack(_Dossier(part, assessment.checks[rows], assessment.ranks[rows], pulls))
 
 
@@ -66,13 +68,16 @@ def dossiers(plan: Plan) -> list[Assessment]:
 
 
 def _rows_of[T](whole: T, rows: Ints) -> T:
-    """Every array of a Forecast or an Assessment has a row per enterprise."""
+    """Every array of a Forecast, an Assessment or its RiskTerms has a row per enterprise."""
     values = {each.name: getattr(whole, each.name) for each in fields(whole)}  # type: ignore[arg-type]
     arrays = {name: value[rows] for name, value in values.items() if isinstance(value, np.ndarray)}
     return replace(whole, **arrays)  # type: ignore[type-var]
 
 
-def _driver_of(driver: Driver, rows: Ints) -> Driver:
-    used, fact_of = np.unique(driver.fact_of[rows], return_inverse=True)
-    facts, leaning = driver.facts[used], driver.leaning[used]
-    return replace(driver, facts=facts, leaning=leaning, fact_of=fact_of.astype(np.int32))
+def _drivers_of(drivers: tuple[Driver, ...], rows: Ints) -> tuple[Driver, ...]:
+    def cut(driver: Driver) -> Driver:
+        used, fact_of = np.unique(driver.fact_of[rows], return_inverse=True)
+        facts, leaning = driver.facts[used], driver.leaning[used]
+        return replace(driver, facts=facts, leaning=leaning, fact_of=fact_of.astype(np.int32))
+
+    return tuple(map(cut, drivers))

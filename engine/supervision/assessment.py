@@ -1,5 +1,6 @@
 """An Assessment: score, vetoes, class, rank and narrow checks for every enterprise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,8 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints, Texts
+from engine.explanation.drivers import Driver
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator, Kind, Veto
+from engine.studies.risk import Risk
+from engine.supervision.risk_terms import RiskTerms, risk_terms
 from engine.supervision.rules import Rules
 
 CLASSES = ("C", "B", "A")
@@ -29,7 +33,7 @@ _NEGLIGIBLE = 0.02
 class Assessment:
     """Rows follow `forecast.enterprises`, and columns follow `indicators`.
 
-    scores: (n,) the sum of weight x forecast; higher is better behaved.
+    scores: (n,) the sum of weight x forecast, and the `risk_terms`; higher is better behaved.
     thresholds: the lowest score that earns class B, and the lowest that earns class A.
     levels: (n,) the class after the vetoes, as a position in `CLASSES`.
     vetoed_by: (n,) the indicator whose veto decides the class, or `UNSEEN`, or `NO_VETO`.
@@ -46,6 +50,7 @@ class Assessment:
     vetoed_by: Ints
     recent: Bools
     ceilings: Ints
+    risk_terms: RiskTerms
 
     @property
     def enterprises(self) -> pd.DataFrame:
@@ -58,7 +63,8 @@ class Assessment:
     @cached_property
     def classes(self) -> Texts:
         """(n,) "A", "B" or "C"."""
-        return np.array(CLASSES, dtype=object).take(self.levels)
+        letters: Texts = np.array(CLASSES, dtype=object)
+        return letters[self.levels]
 
     @cached_property
     def order(self) -> Ints:
@@ -88,6 +94,19 @@ class Assessment:
         unusual = self.risks >= np.maximum(_ELEVATED * self.risks.mean(axis=0), _NEGLIGIBLE)
         return (self.risks >= _LIKELY) | (self.incidents & (unusual | self.recent))
 
+    @property
+    def drivers(self) -> tuple[Driver, ...]:
+        return self.forecast.explanation.drivers + self.risk_terms.drivers
+
+    @property
+    def base_score(self) -> float:
+        return self.forecast.explanation.base_score(self.weights) + self.risk_terms.base
+
+    def pulls(self, rows: Ints) -> Floats:
+        """(rows, drivers) SHAP values. A row totals its score less the base score."""
+        own = self.forecast.explanation.pulls(self.weights, rows)
+        return np.hstack([own, self.risk_terms.pulls[rows]])
+
     def row_of(self, enterprise_id: str) -> int | None:
         ids = self.enterprises["id"]
         row = int(ids.searchsorted(enterprise_id))
@@ -95,15 +114,21 @@ class Assessment:
 
 
 def assess(
-    forecast: Forecast, rules: Rules, thresholds: tuple[float, float] | None = None
+    forecast: Forecast,
+    rules: Rules,
+    risks: Sequence[Risk] = (),
+    thresholds: tuple[float, float] | None = None,
 ) -> Assessment:
     """Apply the rules to a forecast. Nothing is fitted.
 
+    `risks` count only where the rules give them a weight.
     `thresholds` places a few enterprises, such as a what-if, against those of a whole register.
     """
     by_name = {each.name: each for each in rules.indicators}
     indicators = tuple(by_name[name] for name in forecast.names)
-    scores = score(forecast.chances, np.array([each.weight for each in indicators], dtype=float))
+    weights = np.array([each.weight for each in indicators], dtype=float)
+    terms = risk_terms(risks, rules.risk_weights, forecast.enterprises["id"])
+    scores = score(forecast.chances, weights, terms)
     thresholds = thresholds or class_thresholds(scores, rules)
     earned = earned_levels(scores, thresholds)
 
@@ -128,13 +153,16 @@ def assess(
         vetoed_by=np.where((ceilings < earned) | (ceilings == C), cause, NO_VETO),
         recent=recent,
         ceilings=ceilings,
+        risk_terms=terms,
     )
 
 
-def score(chances: Floats, weights: Floats) -> Floats:
+def score(chances: Floats, weights: Floats, terms: RiskTerms) -> Floats:
     """Rounded, so that scores that differ only by floating-point error share a class."""
-    scores: Floats = np.round(chances @ weights, SCORE_DECIMALS)
-    return scores + 0.0
+    scores: Floats = chances @ weights
+    if terms.drivers:
+        scores = scores + terms.base + terms.pulls.sum(axis=1)
+    return scores.round(SCORE_DECIMALS) + 0.0
 
 
 def class_thresholds(scores: Floats, rules: Rules) -> tuple[float, float]:

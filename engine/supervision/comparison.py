@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from engine.arrays import Floats, Ints
+from engine.arrays import ABSENT, Floats, Ints, positions_in
 from engine.progress import Progress, unwatched
 from engine.supervision.assessment import (
     CLASSES,
@@ -15,7 +14,6 @@ from engine.supervision.assessment import (
     score,
 )
 
-ABSENT = -1
 NUDGE = 0.2
 FIRM = 0.9
 _TRIALS = 20
@@ -39,8 +37,9 @@ def levels_in(other: Assessment, assessment: Assessment) -> Ints:
     """Each enterprise's level in another assessment, or `ABSENT`."""
     if other.enterprises is assessment.enterprises:
         return other.levels
-    rows = pd.Index(other.enterprises["id"]).get_indexer(pd.Index(assessment.enterprises["id"]))
-    return np.where(rows >= 0, other.levels[rows], ABSENT)
+    theirs, ours = (np.asarray(each.enterprises["id"]) for each in (other, assessment))
+    levels: Ints = np.append(other.levels, np.int8(ABSENT))[positions_in(theirs, ours)]
+    return levels
 
 
 def firmness(assessment: Assessment, progress: Progress = unwatched) -> Floats:
@@ -49,7 +48,8 @@ def firmness(assessment: Assessment, progress: Progress = unwatched) -> Floats:
     kept = np.zeros(len(assessment.scores))
     for done, nudge in enumerate([*nudges, *-nudges]):
         progress(done / (2 * _TRIALS))
-        scores = score(assessment.forecast.chances, assessment.weights * (1 + nudge))
+        weights = assessment.weights * (1 + nudge)
+        scores = score(assessment.forecast.chances, weights, assessment.risk_terms)
         earned = earned_levels(scores, class_thresholds(scores, assessment.rules))
         kept += np.minimum(earned, assessment.ceilings) == assessment.levels
     return kept / (2 * _TRIALS)

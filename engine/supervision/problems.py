@@ -9,4 +9,5 @@ class RulesProblem(StrEnum):
     NOT_YES_NO = "rules.not_yes_no"
     UNREADABLE = "rules.unreadable"
     OUT_OF_RANGE = "rules.out_of_range"
+    NO_SUCH_RISK = "rules.no_such_risk"
     WEIGHT_REWARDS_BAD = "rules.weight_rewards_bad"

@@ -17,9 +17,8 @@ def main_drivers(assessment: Assessment, rows: Ints, most: int = 3) -> Ints:
     either. A fact that sounds good is never offered for a pull downward, nor the reverse, though
     the waterfall still shows every pull.
     """
-    explanation = assessment.forecast.explanation
-    pulls = explanation.pulls(assessment.weights, rows)
-    leaning = np.column_stack([each.leaning[each.fact_of[rows]] for each in explanation.drivers])
+    pulls = assessment.pulls(rows)
+    leaning = np.column_stack([each.leaning[each.fact_of[rows]] for each in assessment.drivers])
     direction = np.sign(pulls)
     levels = assessment.levels[rows, None]
     opposed = ((levels == C) & (direction > 0)) | ((levels == A) & (direction < 0))

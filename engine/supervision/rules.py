@@ -12,6 +12,7 @@ from engine.forecasting.methods import ForecastSettings
 from engine.indicators import Indicator, Veto, built_in, from_weight
 from engine.problems import Place, Refusal
 from engine.saving import save_bytes
+from engine.studies.risk import STAND_INS
 from engine.supervision.problems import RulesProblem
 
 PRESETS = ("default", "published")
@@ -33,6 +34,7 @@ class Rules:
     labels: the user's own names for columns.
     measures: the user's own measures, by indicator name or by "class A", "class B", "class C".
     judgements: the pairwise comparisons behind weights by AHP.
+    risk_weights: what a high risk adds to the score, by "greenwashing" or "esg".
     """
 
     indicators: tuple[Indicator, ...] = field(default_factory=built_in)
@@ -44,11 +46,16 @@ class Rules:
     labels: Mapping[str, str] = field(default_factory=dict)
     measures: Mapping[str, str] = field(default_factory=dict)
     judgements: tuple[Judgement, ...] = ()
+    risk_weights: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.indicators]
         sound = {
             "weight": all(abs(each.weight) <= MAX_WEIGHT for each in self.indicators),
+            "risk_weights": all(
+                study in STAND_INS and abs(weight) <= MAX_WEIGHT
+                for study, weight in self.risk_weights.items()
+            ),
             "bad": all(each.bad in (0, 1) for each in self.indicators),
             "name": len(set(names)) == len(names),
             "judgements": all(0 < ratio < math.inf for *_pair, ratio in self.judgements),
@@ -78,6 +85,13 @@ class Rules:
             replace(known, weight=weight) if known else from_weight(name, weight)
         )
 
+    def with_risk_weight(self, study: str, weight: float) -> Self:
+        return replace(self, risk_weights={**self.risk_weights, study: weight})
+
+    @property
+    def weighs_risks(self) -> bool:
+        return any(self.risk_weights.values())
+
     def veto_of(self, indicator: Indicator) -> Veto:
         return indicator.veto if self.vetoes else Veto.NONE
 
@@ -106,6 +120,7 @@ def with_preset(rules: Rules, preset: str) -> Rules:
         veto_years=fresh.veto_years,
         shares=fresh.shares,
         cuts=fresh.cuts,
+        risk_weights=fresh.risk_weights,
     )
 
 

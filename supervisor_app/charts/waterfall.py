@@ -11,21 +11,14 @@ from engine.supervision.assessment import Assessment
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
-from supervisor_app.wording.drivers import driver_label
+from supervisor_app.wording.waterfall import score_parts, steps_of
 
 _LABEL_WIDTH = 30
 _LINE_WIDTH = 28
 
 
 def score_waterfall(assessment: Assessment, row: int, most: int = 7) -> Drawing:
-    explanation = assessment.forecast.explanation
-    return waterfall(
-        [driver_label(each, assessment.rules.labels) for each in explanation.drivers],
-        explanation.pulls(assessment.weights, np.array([row]))[0],
-        explanation.base_score(assessment.weights),
-        _("Score (higher is better)"),
-        most=most,
-    )
+    return waterfall(*score_parts(assessment, row), _("Score (higher is better)"), most=most)
 
 
 def waterfall(
@@ -37,15 +30,8 @@ def waterfall(
     higher_is_better: bool = True,
     most: int = 7,
 ) -> Drawing:
-    """The `most` largest pulls get a bar each, and the rest share one."""
-    order = np.argsort(-np.abs(pulls), kind="stable")
-    order = order[np.abs(pulls[order]) > 1e-9]
-    shown = order if len(order) <= most + 1 else order[:most]
-    names, steps = [folded(labels[at]) for at in shown], pulls[shown].tolist()
-    if len(shown) < len(order):
-        names.append(_("{count} smaller factors").format(count=len(order) - most))
-        steps.append(float(pulls[order[most:]].sum()))
-    edges = base + np.cumsum([0, *steps])
+    fall = steps_of(labels, pulls, base, most)
+    names, steps, edges = [folded(each) for each in fall.names], fall.pulls, fall.edges
     decimals = 2 if np.ptp(edges) >= 0.3 else 3
 
     def draw(figure: Figure, palette: Palette) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from engine.forecasting.methods import Method
 from engine.jobs.derive import read_project, still_true
-from engine.jobs.rank import fit_model, warnings_of
+from engine.jobs.rank import fit_model, warnings_of, weighed_risks
 from engine.problems import Problem
 from engine.project.file import read_project_file
 from engine.project.naming import split_paths
@@ -18,6 +18,7 @@ from engine.project.project import Derived, Project
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.rules import Rules, with_preset
 from engine.tables.panel import Panel
+from engine.tables.problems import Severity, TableProblem, severity
 from engine.tables.sources import load_sources
 from supervisor_app.cli.reading import add_reading_options, reading_options
 from supervisor_app.language import _
@@ -38,6 +39,14 @@ def add_input_options(parser: ArgumentParser) -> None:
         type=_weight,
         metavar="NAME=VALUE",
         help=_("set an indicator's weight, or make a column an indicator; repeats"),
+    )
+    parser.add_argument(
+        "--risk-weight",
+        action="append",
+        default=[],
+        type=_weight,
+        metavar="NAME=VALUE",
+        help=_("what a high greenwashing or esg risk adds to the score; repeats"),
     )
     parser.add_argument(
         "--preset", metavar="NAME", help=_("default, published, or a rules file from the window")
@@ -85,7 +94,7 @@ class Inputs:
     def assessment(self) -> Assessment:
         panel, rules = self.panel, self.project.rules
         forecast = self._derived.forecast or fit_model(panel, rules).forecast
-        assessment = assess(forecast, rules)
+        assessment = assess(forecast, rules, weighed_risks(panel, rules, forecast))
         warn(warnings_of(assessment))
         return assessment
 
@@ -95,6 +104,8 @@ def _rules(args: Namespace, rules: Rules) -> Rules:
         rules = with_preset(rules, args.preset)
     for name, weight in args.weight:
         rules = rules.with_weight(name, weight)
+    for study, weight in args.risk_weight:
+        rules = rules.with_risk_weight(study, weight)
     if args.method:
         rules = replace(rules, forecast=replace(rules.forecast, method=Method(args.method)))
     return rules
@@ -103,7 +114,9 @@ def _rules(args: Namespace, rules: Rules) -> Rules:
 def warn(problems: Iterable[Problem]) -> None:
     problems = list(problems)
     for problem in problems[:_MOST_WARNINGS]:
-        print(_("Warning: {message}").format(message=describe(problem)), file=sys.stderr)
+        is_note = problem.kind in TableProblem and severity(problem) is Severity.NOTE
+        template = _("Note: {message}") if is_note else _("Warning: {message}")
+        print(template.format(message=describe(problem)), file=sys.stderr)
     if more := len(problems[_MOST_WARNINGS:]):
         text = _("There are {count:,} more warnings. The window's Data page lists them all.")
         print(text.format(count=more), file=sys.stderr)

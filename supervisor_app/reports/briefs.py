@@ -27,11 +27,11 @@ from resources import FONT, FONT_FAMILY
 from supervisor_app.language import _
 from supervisor_app.palette import LIGHT
 from supervisor_app.wording.columns import column_label
-from supervisor_app.wording.drivers import driver_label
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.plans import form_word, month_name, outcome_label, plan_title
 from supervisor_app.wording.plans_visits import Case
+from supervisor_app.wording.waterfall import score_parts, steps_of
 
 _WIDTH, _HEIGHT = A4
 _LEFT, _RIGHT = 44, _WIDTH - 44
@@ -208,21 +208,14 @@ class _Page:
         self._waterfall(case)
 
     def _waterfall(self, case: Case) -> None:
-        assessment = case.assessment
-        explanation = assessment.forecast.explanation
-        pulls = explanation.pulls(assessment.weights, np.array([case.row]))[0]
-        order = [at for at in np.argsort(-np.abs(pulls), kind="stable") if abs(pulls[at]) > 1e-9]
-        labels = assessment.rules.labels
-        steps = [(driver_label(explanation.drivers[at], labels), pulls[at]) for at in order[:_BARS]]
-        if rest := order[_BARS:]:
-            steps.append((_("{count} smaller factors").format(count=len(rest)), pulls[rest].sum()))
-        edges = explanation.base_score(assessment.weights) + np.cumsum([0, *(s[1] for s in steps)])
+        fall = steps_of(*score_parts(case.assessment, case.row), _BARS)
+        edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
         bars = [
             (_("Average"), xs[0], xs[0], f"{edges[0]:.3f}", LIGHT.text),
             *(
                 (name, xs[at], xs[at + 1], f"{pull:+.3f}", LIGHT.good if pull > 0 else LIGHT.bad)
-                for at, (name, pull) in enumerate(steps)
+                for at, (name, pull) in enumerate(zip(fall.names, fall.pulls, strict=True))
             ),
             (_("This enterprise"), xs[-1], xs[-1], f"{edges[-1]:.3f}", LIGHT.text),
         ]

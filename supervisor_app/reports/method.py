@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from engine.indicators import Indicator, Veto
-from engine.jobs.rank import warnings_of
+from engine.jobs.rank import notes_of
 from engine.supervision.assessment import CLASSES, Assessment
+from engine.supervision.risk_terms import study_of
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import TEXT, Column, Sheet
 from supervisor_app.wording.columns import column_label
@@ -17,6 +18,7 @@ from supervisor_app.wording.measures import (
     veto_label,
 )
 from supervisor_app.wording.problems import describe
+from supervisor_app.wording.risks import risk_label
 
 type Line = tuple[str, str]
 
@@ -29,7 +31,7 @@ def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Li
         (_("Files"), _("; ").join(files)),
         (_("Year forecast"), str(forecast.year)),
         (_("Forecast method"), f"{method_label(forecast.method)} [{forecast.method}]"),
-        *((_("Note"), describe(each)) for each in warnings_of(assessment)),
+        *((_("Note"), describe(each)) for each in notes_of(assessment)),
         (
             _("Finding chance"),
             _("The chance of at least one incident in the year forecast. It is not a finding."),
@@ -41,6 +43,15 @@ def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Li
         *(
             (column_label(i.name, rules.labels), _terms(i, assessment))
             for i in assessment.indicators
+        ),
+        *(
+            (
+                risk_label(each.column),
+                _("A high risk adds {weight:+g} to the score.").format(
+                    weight=rules.risk_weights[study_of(each.column)]
+                ),
+            )
+            for each in assessment.risk_terms.drivers
         ),
         (
             _("Thresholds"),

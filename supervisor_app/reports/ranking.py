@@ -58,9 +58,9 @@ def ranking_table(assessment: Assessment, with_shap: bool = False) -> pd.DataFra
         "method": str(forecast.method),
     }
     if with_shap:
-        pulls = forecast.explanation.pulls(assessment.weights, rows).round(9)
-        table["shap_base"] = round(forecast.explanation.base_score(assessment.weights), 9)
-        for driver, values in zip(forecast.explanation.drivers, pulls.T, strict=True):
+        pulls = assessment.pulls(rows).round(9)
+        table["shap_base"] = round(assessment.base_score, 9)
+        for driver, values in zip(assessment.drivers, pulls.T, strict=True):
             table["_".join(filter(None, ["shap", driver.topic, driver.column]))] = values
     return pd.DataFrame(table)
 
@@ -114,15 +114,14 @@ def ranking_sheets(assessment: Assessment, files: Sequence[str], listing: Listin
 
 
 def _shap_sheet(assessment: Assessment, rows: Ints, first: list[Column]) -> Sheet:
-    explanation = assessment.forecast.explanation
-    base = np.full(len(rows), explanation.base_score(assessment.weights))
-    pulls = explanation.pulls(assessment.weights, rows).round(9)
+    base = np.full(len(rows), assessment.base_score)
+    pulls = assessment.pulls(rows).round(9)
     columns = [
         *first,
         Column(_("Base score"), base, 11, DECIMAL),
         *(
             Column(driver_label(driver, assessment.rules.labels), values, 16, "+0.000;-0.000;0")
-            for driver, values in zip(explanation.drivers, pulls.T, strict=True)
+            for driver, values in zip(assessment.drivers, pulls.T, strict=True)
         ),
     ]
     note = _("The base score and the values to its right add up to the score.")

@@ -191,7 +191,4 @@ def _import_pages(progress: Progress) -> None:
     """What the first clicks will need, so that they do not wait for it."""
     for stop in STOPS.values():
         progress(0)
-        try:
-            import_module(f"{_PAGES}.{stop.page.rpartition('.')[0]}")
-        except ModuleNotFoundError:
-            continue
+        import_module(f"{_PAGES}.{stop.page.rpartition('.')[0]}")

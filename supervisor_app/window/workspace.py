@@ -1,6 +1,6 @@
 """The open project and its results. Pages read it, edit it and follow its `changed` signal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -15,7 +15,6 @@ from engine.jobs.rank import fit_model
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
 from engine.project.project import Decision, Derived, Project
-from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment, assess
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, severity
@@ -54,6 +53,7 @@ class Workspace(QObject):
         self.working = ""
         self.failure: tuple[Problem, ...] = ()
         self.risks = RiskBoard(self)
+        self.risks.changed.connect(self._risks_changed)
         self._undo: list[Project] = []
         self._redo: list[Project] = []
         self._task, self._refit = Task(self), Task(self)
@@ -67,13 +67,6 @@ class Workspace(QObject):
     def show_rows(self, title: str, chosen: Bools) -> None:
         """Open the Ranking on some rows of the forecast."""
         self.rows_wanted.emit(title, chosen)
-
-    @property
-    def found_risks(self) -> tuple[Risk, ...]:
-        return getattr(self.risks, "risks", ())
-
-    def risk_flags(self) -> Mapping[str, tuple[str, ...]]:
-        return self.risks.flags
 
     def open(self, project: Project, derived: Derived | None = None) -> None:
         derived = derived or Derived()
@@ -145,7 +138,7 @@ class Workspace(QObject):
             self.panel = None
         if not same_fit(before, project):
             self.forecast = self.model = None
-        elif self.working:
+        elif self._task.running:
             self.changed.emit()
             return
         self.resume()
@@ -156,6 +149,7 @@ class Workspace(QObject):
         self._task.cancel()
         self._refit.cancel()
         self.working, self.failure, self.assessment = "", (), None
+        self.risks.follow(panel, project.rules, self.forecast)
         if not project.sources:
             self.last_panel = None
         elif panel is None:
@@ -172,9 +166,15 @@ class Workspace(QObject):
                 lambda progress: fit_model(panel, project.rules, progress),
                 self._fitted,
             )
+        elif project.rules.weighs_risks and self.risks.pending:
+            self.working = _("Scoring the greenwashing and ESG risks")
         else:
-            self.assessment = assess(self.forecast, project.rules)
+            self.assessment = assess(self.forecast, project.rules, self.risks.found)
         self.changed.emit()
+
+    def _risks_changed(self) -> None:
+        if self.working and not self._task.running:
+            self.resume()
 
     def fit_again(self) -> None:
         """A project file holds the forecast but not the model, which only a what-if needs."""

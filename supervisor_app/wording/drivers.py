@@ -6,6 +6,7 @@ from engine.explanation.drivers import Band, Driver, Topic
 from engine.indicators import Indicator, Kind
 from supervisor_app.language import N_, _, plural
 from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.risks import risk_label
 
 type Labels = Mapping[str, str] | None
 
@@ -25,6 +26,7 @@ _BANDS = {
     Band.HIGH: N_("{column} higher than most"),
     Band.HIGHEST_TENTH: N_("{column} among the highest tenth"),
 }
+_RISKS = {-1: N_("{risk}: not known"), 0: N_("{risk}: not high"), 1: N_("{risk}: high")}
 _GROUPS = {
     Topic.INDUSTRY: (
         N_("Its industry is not given"),
@@ -56,6 +58,8 @@ _STATES = {
 
 
 def driver_label(driver: Driver, labels: Labels = None) -> str:
+    if driver.topic is Topic.RISK:
+        return risk_label(driver.column)
     column = column_label(driver.column, labels)
     return _(_LABELS[driver.topic]).format(column=column) if driver.topic in _LABELS else column
 
@@ -97,6 +101,8 @@ def _clauses(
             return [_group(driver.topic, ratio) for (ratio,) in facts]
         case Topic.COVERAGE:
             return [_coverage(int(years), int(last)) for years, last in facts]
+        case Topic.RISK:
+            return [_(_RISKS[int(high)]).format(risk=driver_label(driver)) for (high,) in facts]
         case Topic.OTHER:
             return [_("Its other records, taken together")] * len(facts)
 

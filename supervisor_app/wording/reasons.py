@@ -25,7 +25,7 @@ def reason_lists(assessment: Assessment, rows: Ints, most: int = 3) -> list[list
     vetoes = _vetoes(assessment, rows)
     names = np.array([*assessment.forecast.names, "", ""], dtype=object)
     vetoed_for = names[assessment.vetoed_by[rows]]
-    for at, driver in enumerate(assessment.forecast.explanation.drivers):
+    for at, driver in enumerate(assessment.drivers):
         positions, places = np.nonzero(chosen == at)
         if len(positions):
             sentences = driver_sentences(driver, assessment.indicators, assessment.rules.labels)

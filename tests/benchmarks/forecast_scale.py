@@ -29,7 +29,10 @@ def invented_panel(sites, indicators, amounts):
     margin = (trait + rng.normal(size=200)[industry] / 2).repeat(len(YEARS))
     ids = named("E", np.arange(sites))
     columns = {"id": ids, "name": ids, "year": np.tile(YEARS, sites)}
-    columns |= {"industry": named("I", industry), "region": named("R", rng.integers(100, size=sites))}
+    columns |= {
+        "industry": named("I", industry),
+        "region": named("R", rng.integers(100, size=sites)),
+    }
     for each in range(indicators):
         columns[f"flag{each}"] = (rng.logistic(size=len(margin)) < margin - 2.5 - each % 3) * 1.0
     for each in range(amounts):

@@ -24,7 +24,9 @@ def main():
         tested = evidence(panel, rules)
         seconds = (time.process_time() - start) / len(tested.years)
         figures, main_name = tested.figures, next(iter(WEIGHTS[records]))
-        figures = figures[(figures["indicator"] == main_name) & figures["year"].between(first, last)]
+        figures = figures[
+            (figures["indicator"] == main_name) & figures["year"].between(first, last)
+        ]
         means = figures.groupby("method", sort=False)[["auc", "top_tenth", "brier"]].mean()
         print(f"{records.stem}, {main_name}, {first}-{last} ({seconds:.2f} s of CPU a test year)")
         print(means.round(4).to_string(), end="\n\n")

@@ -87,7 +87,8 @@ class ArrayModel(QAbstractTableModel):
             return self._given
         rows = self._given
         keys = field.order()[rows] if field.order else text_order(list(map(field.text, rows)))
-        return rows.take(np.argsort(-keys if descending else keys, kind="stable"))
+        order: Ints = np.argsort(-keys if descending else keys, kind="stable")
+        return rows[order]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)

@@ -24,6 +24,10 @@ MESSAGES = {
         "The rules hold an impossible “{setting}”. Weights lie between -1000 and 1000, each "
         "indicator appears once, and the lower threshold comes first."
     ),
+    RulesProblem.NO_SUCH_RISK: N_(
+        "A greenwashing or ESG risk has a weight, but this data cannot score it. That weight "
+        "changes nothing."
+    ),
     RulesProblem.WEIGHT_REWARDS_BAD: N_(
         "The weight of “{column}” gives a better score for its bad value. Check its sign."
     ),

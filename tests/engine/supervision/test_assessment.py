@@ -8,13 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
+from engine.arrays import ABSENT, positions_in
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Kind, Veto
 from engine.jobs.rank import rank, warnings_of
 from engine.jobs.read import read
 from engine.problems import Refusal
+from engine.studies.risk import HIGH, LOW, UNKNOWN, Risk
 from engine.supervision.assessment import assess, class_thresholds, earned_levels
-from engine.supervision.comparison import ABSENT, class_moves, firmness, levels_in, peers_of
+from engine.supervision.comparison import class_moves, firmness, levels_in, peers_of
 from engine.supervision.problems import RulesProblem
 from engine.supervision.reasons import NO_DRIVER, main_drivers
 from engine.supervision.rules import Rules, load_rules, save_rules, with_preset
@@ -178,3 +180,26 @@ def test_peers_are_the_neighbours_in_the_same_group():
     peers = peers_of(assessment, 7, groups)
     assert peers.size == 100 and 7 in peers.nearest and set(groups[peers.nearest]) == {1}
     assert peers.position == (assessment.ranks[groups == 1] <= assessment.ranks[7]).sum()
+
+
+def test_a_weighed_risk_joins_the_score_and_its_shap_values():
+    plain = ranked("id,year,EVA\na,2020,0\nb,2020,0\nc,2020,0\nd,2020,0")
+    ids = np.array(["a", "b", "c", "d"], dtype=object)
+    risk = Risk("claims", ids, np.zeros(4), np.array([HIGH, LOW, LOW, UNKNOWN]))
+    rules = plain.rules.with_risk_weight("greenwashing", -3)
+    weighed = assess(plain.forecast, rules, [risk])
+    assert weighed.scores - plain.scores == pytest.approx([-3, 0, 0, -1])
+    totals = weighed.base_score + weighed.pulls(np.arange(4)).sum(axis=1)
+    assert totals == pytest.approx(weighed.scores, abs=1e-6)
+    assert weighed.drivers[main_drivers(weighed, np.array([0]))[0, 0]].column == "claims"
+    assert RulesProblem.NO_SUCH_RISK in [w.kind for w in warnings_of(assess(plain.forecast, rules))]
+    assert RulesProblem.NO_SUCH_RISK not in [w.kind for w in warnings_of(weighed)]
+    with pytest.raises(Refusal):
+        rules.with_risk_weight("innovation", 1)
+
+
+@given(st.sets(st.text("abc", max_size=3)), st.lists(st.text("abc", max_size=3)))
+def test_ids_are_matched_by_position(known, wanted):
+    ids = sorted(known)
+    found = positions_in(np.array(ids, dtype=object), np.array(wanted, dtype=object))
+    assert found.tolist() == [ids.index(each) if each in known else ABSENT for each in wanted]

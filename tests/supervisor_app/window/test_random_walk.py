@@ -1,9 +1,10 @@
-"""A seeded walk through the real window. The fixtures fail it on any exception or leak."""
+"""A seeded walk through the real window. The fixture fails it on any leak."""
 
 import os
 import random
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -20,6 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.jobs.sample import sample_inspectors, sample_sources
+from engine.problems import Refusal
+from supervisor_app.window.errors import refuse
 from supervisor_app.window.rail import STOPS
 from supervisor_app.window.tasks import runner
 from tests.window import pause, settle
@@ -56,6 +59,7 @@ def use(widget, chance):
         QTest.keyClick(widget, chance.choice(KEYS))
 
 
+@pytest.mark.qt_no_exception_capture
 def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch):
     chance = random.Random(os.environ.get("WALK_SEED", "0"))
     sources = sample_sources(enterprises=90, years=4)
@@ -70,12 +74,19 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda _url: True)
     monkeypatch.setattr("supervisor_app.window.desk.sample_sources", lambda _language: sources)
     monkeypatch.setattr("supervisor_app.window.drafts.QFile.moveToTrash", lambda _file: False)
+    errors = []
+
+    def hook(_kind, error, _trace):
+        """As in the application, a refusal of what the user asked for is shown as a notice."""
+        refuse(error) if isinstance(error, Refusal) else errors.append(error)
+
+    monkeypatch.setattr("sys.excepthook", hook)
     desk, used = window.desk, Counter()
     chores = {
         lambda: window.go(chance.choice(list(STOPS))): 100,
         desk.workspace.undo: 14,
         desk.workspace.redo: 8,
-        window.status.cancel.click: 8,
+        lambda: window.status.cancel.click(): 8,
         lambda: window.resize(chance.randint(900, 1600), chance.randint(480, 900)): 8,
         lambda: window.open_paths(chance.sample(files[:3], 2)): 4,
         desk.open_sample: 4,
@@ -107,6 +118,8 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
         pause(0.001)
         while patient and desk.workspace.working:
             pause(0.004)
+        if errors:
+            raise errors[0]
         assessment = desk.workspace.assessment
         assert (
             assessment is None
@@ -117,4 +130,5 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
     for dialog in window.findChildren(QDialog):
         dialog.reject()
     settle()
+    assert errors == []
     assert used.keys() == STOPS.keys()

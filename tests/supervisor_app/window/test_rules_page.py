@@ -99,3 +99,25 @@ def test_saved_rules_give_the_same_ranking_on_the_command_line(page, workspace, 
     page.use_preset("published")
     page.load(saved[0])
     assert workspace.project.rules == assessment.rules
+
+
+def test_a_risk_changes_classes_only_once_it_has_a_weight(window, page, workspace, tmp_path):
+    before, (risk, _esg) = workspace.assessment, workspace.risks.found
+    assert before.risk_terms.drivers == ()
+    page.weights.risks["greenwashing"][1].setValue(-2)
+    after, high = workspace.assessment, risk.high == 1
+    assert after.scores[high] == pytest.approx(before.scores[high] - 2)
+    assert after.scores[risk.high == 0] == pytest.approx(before.scores[risk.high == 0])
+    assert (after.levels[high] < before.levels[high]).any()
+
+    for source in workspace.project.sources:
+        (tmp_path / source.name).write_bytes(source.data)
+    files, out = [str(each) for each in tmp_path.iterdir()], tmp_path / "r.csv"
+    assert main(["rank", *files, "--risk-weight", "greenwashing=-2", "--out", str(out)]) == 0
+    table = pd.read_csv(out)
+    assert table["score"].tolist() == pytest.approx(after.scores[after.order])
+    assert table["reasons"].str.contains("Greenwashing: high").any()
+
+    workspace.open(workspace.project)
+    settle()
+    assert workspace.assessment.scores.tolist() == after.scores.tolist()

@@ -81,7 +81,7 @@ class ChecksTab(Tab):
         letter = assessment.classes[row]
         items = [(class_title(letter), class_measure(letter, assessment.rules))]
         items += checklist(assessment, row) or [(_("Routine check"), _("No indicator stands out."))]
-        for risk in subject.workspace.found_risks:
+        for risk in subject.workspace.risks.found:
             if (band := risk.levels[row]) >= 0:
                 title = _("{subject}: {measure}").format(
                     subject=risk_label(risk.code), measure=band_label(band)

@@ -89,7 +89,8 @@ class WhatIfTab(Tab):
         now = _figures(assessment, subject.row)
         then = [""] * len(now)
         if self._changes and model:
-            then = _figures(what_if(model, assessment, subject.row, self._changes), 0)
+            risks = subject.workspace.risks.found
+            then = _figures(what_if(model, assessment, subject.row, self._changes, risks), 0)
         names = [trouble_label(each, assessment.rules) for each in assessment.indicators]
         fields = [
             text_field(

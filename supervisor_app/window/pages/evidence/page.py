@@ -19,10 +19,10 @@ from supervisor_app.window.dialogs import export
 from supervisor_app.window.pages.evidence.tabs import BurdenTab, MethodsTab, ResultTab
 from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.patterns.tab import PatternsTab
-from supervisor_app.window.pages.plan.inputs import Number
 from supervisor_app.window.pages.plan.settings import change_settings
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import button, label
+from supervisor_app.window.widgets.inputs import Number
 from supervisor_app.window.widgets.placeholder import Placeholder
 from supervisor_app.window.workspace import Workspace
 

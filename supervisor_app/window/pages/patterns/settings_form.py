@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.factorisation.settings import DEFAULTS, LIMITS, FactorisationSettings
 from supervisor_app.language import N_, _
 from supervisor_app.window.widgets.basics import STRETCH, button, column, label, row
+from supervisor_app.window.widgets.inputs import Number
 
 _NUMBERS = {
     "k": (
@@ -37,22 +36,18 @@ _AUTOMATIC = ("k", "threshold")
 _STEP = 0.05
 
 
-class _Number(QDoubleSpinBox):
+class _Number(Number):
     """One setting. If it can be automatic, that is one step below its lowest value."""
 
     def __init__(self, setting: str, name: str) -> None:
-        super().__init__()
-        self._whole, self._optional = setting == "k", setting in _AUTOMATIC
+        whole, optional = setting == "k", setting in _AUTOMATIC
         low, high = LIMITS[setting]
-        step = 1 if self._whole else _STEP
-        self._low = low
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setDecimals(0 if self._whole else 2)
-        self.setSingleStep(step)
-        self.setRange(low - step * self._optional, high)
+        step = 1 if whole else _STEP
+        super().__init__(name, low - step * optional, high, decimals=0 if whole else 2, step=step)
+        self._whole, self._low = whole, low
+        self.setKeyboardTracking(True)
         self.setFixedWidth(116)
-        if self._optional:
+        if optional:
             self.setSpecialValueText(_("Automatic"))
 
     @property
@@ -63,10 +58,6 @@ class _Number(QDoubleSpinBox):
 
     def show_setting(self, value: float | None) -> None:
         self.setValue(self.minimum() if value is None else value)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page must not change a number that passes under the pointer."""
-        event.ignore()
 
 
 class SettingsForm(QWidget):

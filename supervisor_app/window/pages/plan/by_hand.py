@@ -10,7 +10,6 @@ from engine.planning.settings import Action, HandEdit
 from engine.problems import Refusal
 from supervisor_app.language import N_, _
 from supervisor_app.window.notices import notify
-from supervisor_app.window.pages.plan.inputs import switch, text_box
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -21,6 +20,7 @@ from supervisor_app.window.widgets.basics import (
     row,
     show_text,
 )
+from supervisor_app.window.widgets.inputs import switch, text_box
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.pinyin import Finder
 from supervisor_app.wording.plans import action_label
@@ -86,7 +86,7 @@ class HandDialog(QDialog):
     def _apply(self) -> None:
         addition = Action.COMPLAINT if self.complaint.isChecked() else Action.ADD
         action, id_ = addition if self._adding else Action.REMOVE, self.enterprise.value
-        fieldwork, flags = self._workspace.project.fieldwork, self._workspace.risk_flags()
+        fieldwork, flags = self._workspace.project.fieldwork, self._workspace.risks.flags
         asked = self._period, id_, action, self.reason.text().strip(), now()
         self._applying.start(
             lambda _progress: with_edit(

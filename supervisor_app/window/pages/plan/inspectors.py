@@ -15,9 +15,9 @@ from supervisor_app.language import N_, _
 from supervisor_app.reports.sheets import PLAIN, TEXT, Column, Sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
-from supervisor_app.window.pages.plan.inputs import fill, text_box
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import button, column, label, row
+from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.window.workspace import Workspace

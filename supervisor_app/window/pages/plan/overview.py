@@ -10,11 +10,11 @@ from engine.planning.plan import Plan
 from supervisor_app.charts.plans import outlook_chart
 from supervisor_app.language import _
 from supervisor_app.reports.plan_summary import summary_rows
-from supervisor_app.window.pages.plan.inputs import fill
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import card, label, row
 from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.inputs import fill
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
 from supervisor_app.wording.plans_rules import check_numbers, check_status, check_title

@@ -24,7 +24,6 @@ from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.plan.exports import PlanExports
-from supervisor_app.window.pages.plan.inputs import Number
 from supervisor_app.window.pages.plan.inspectors import InspectorsTab
 from supervisor_app.window.pages.plan.overview import ChecksTab, OverviewTab
 from supervisor_app.window.pages.plan.record import RecordTab
@@ -42,6 +41,7 @@ from supervisor_app.window.widgets.basics import (
     set_role,
     show_text,
 )
+from supervisor_app.window.widgets.inputs import Number
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import changed_since, expectation, period_name, plan_expectation
 from supervisor_app.wording.problems import describe_all

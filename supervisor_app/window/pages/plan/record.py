@@ -13,7 +13,6 @@ from engine.progress import Progress
 from engine.tables.sources import load_sources
 from supervisor_app.language import _
 from supervisor_app.window.dialogs import ask_files
-from supervisor_app.window.pages.plan.inputs import fill, text_box
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -24,6 +23,7 @@ from supervisor_app.window.widgets.basics import (
     set_role,
     show_text,
 )
+from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.window.workspace import Workspace

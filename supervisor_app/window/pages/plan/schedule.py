@@ -12,11 +12,11 @@ from engine.supervision.assessment import CLASSES
 from supervisor_app.language import _
 from supervisor_app.window.pages.plan.by_hand import HandDialog
 from supervisor_app.window.pages.plan.exports import PlanExports
-from supervisor_app.window.pages.plan.inputs import fill, text_box
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import Choice, button, column, label, menu_button, row
 from supervisor_app.window.widgets.cells import chance_bar, chip
+from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import Field, number_field
 from supervisor_app.window.workspace import Workspace

@@ -17,7 +17,6 @@ from engine.planning.settings import (
 )
 from engine.supervision.assessment import CLASSES
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.plan.inputs import Number, fill, switch, text_box
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -29,6 +28,7 @@ from supervisor_app.window.widgets.basics import (
     row,
     scrolling,
 )
+from supervisor_app.window.widgets.inputs import Number, fill, switch, text_box
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import legal_basis, quota_amount, quota_group

@@ -7,10 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from engine.arrays import Ints
+from engine.arrays import ABSENT, Ints
 from engine.studies.risk import Risk
 from engine.supervision.assessment import CLASSES, Assessment
-from engine.supervision.comparison import ABSENT
 from supervisor_app.language import _
 from supervisor_app.window.pages.ranking.insights import Insights
 from supervisor_app.window.theme import colours

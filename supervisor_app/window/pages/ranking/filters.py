@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from engine.arrays import Bools
+from engine.arrays import ABSENT, Bools
 from engine.studies.risk import HIGH, Risk
 from engine.supervision.assessment import NO_VETO, Assessment
-from engine.supervision.comparison import ABSENT, FIRM
+from engine.supervision.comparison import FIRM
 from supervisor_app.language import _
 from supervisor_app.window.pages.ranking.insights import Grouping, Insights
 from supervisor_app.window.theme import colours, icon

@@ -94,12 +94,12 @@ class Insights(QObject):
 
     def _compare(self) -> None:
         self._assessment = now = self._workspace.assessment
-        earlier = self._earlier
+        earlier, risks = self._earlier, self._workspace.risks.found
         if now is None:
             return
 
         def compare(progress: Progress) -> tuple[Ints | None, Floats]:
-            before = levels_in(assess(earlier, now.rules), now) if earlier else None
+            before = levels_in(assess(earlier, now.rules, risks), now) if earlier else None
             return before, firmness(now, progress)
 
         self._comparing.start(compare, self._compared)

@@ -157,7 +157,7 @@ class RankingPage(Page):
         if assessment is None:
             return
         on_screen = {each.header for each in self.table.shown_fields()}
-        fields = comparison_fields(assessment, self.insights, self.workspace.found_risks)
+        fields = comparison_fields(assessment, self.insights, self.workspace.risks.found)
         files = [each.name for each in self.workspace.project.sources]
         selection, with_shap = self._selection(), self.with_shap.isChecked()
 
@@ -188,7 +188,7 @@ class RankingPage(Page):
 
     def _enrich(self) -> None:
         if self._shown and self._shown is self.workspace.assessment:
-            self.filters.offer(self._shown, self.insights, self.workspace.found_risks)
+            self.filters.offer(self._shown, self.insights, self.workspace.risks.found)
             self._filter()
             self.enterprise.refresh()
 
@@ -199,7 +199,7 @@ class RankingPage(Page):
         kept = self.filters.matches(len(assessment.order), self.insights)
         if self.tiles.levels:
             kept = kept & np.isin(assessment.levels, self.tiles.levels)
-        array, risks = self.table.array, self.workspace.found_risks
+        array, risks = self.table.array, self.workspace.risks.found
         fields = ranking_fields(assessment, self.insights, risks, lambda: array.rows)
         self.table.show_rows(fields, assessment.order[kept[assessment.order]])
         counts = {"shown": len(self.table.rows), "total": len(kept)}

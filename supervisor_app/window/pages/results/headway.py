@@ -6,9 +6,9 @@ from engine.planning.plan import SelectedBy
 from engine.planning.summary import Headway
 from supervisor_app.charts.plans import months_chart, rates_chart
 from supervisor_app.language import _
-from supervisor_app.window.pages.plan.inputs import fill
 from supervisor_app.window.widgets.basics import card, column, label, row
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.inputs import fill
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.plans import comparison, outcome_label, rate_text
 

@@ -15,8 +15,8 @@ from engine.planning.results import (
 )
 from engine.problems import Problem
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.plan.inputs import fill
 from supervisor_app.window.widgets.basics import button, column, label, row
+from supervisor_app.window.widgets.inputs import fill
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import Field, text_field
 from supervisor_app.window.workspace import Workspace

@@ -10,7 +10,6 @@ from engine.planning.plan import Plan, Visit
 from engine.planning.results import agreed, with_ruling
 from engine.planning.returns import read_day, report_of
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.plan.inputs import fill, switch, text_box
 from supervisor_app.window.pages.plan.schedule import visit_fields, visit_finder
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
@@ -25,6 +24,7 @@ from supervisor_app.window.widgets.basics import (
     scrolling,
 )
 from supervisor_app.window.widgets.cells import chip
+from supervisor_app.window.widgets.inputs import fill, switch, text_box
 from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace

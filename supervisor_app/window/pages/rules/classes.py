@@ -11,8 +11,9 @@ from engine.indicators import Indicator, Kind, Veto
 from engine.supervision.assessment import Assessment
 from engine.supervision.thresholds import by_scores, by_shares
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.rules.editor import Editor, Number
+from supervisor_app.window.pages.rules.editor import Editor
 from supervisor_app.window.widgets.basics import STRETCH, Choice, clear, column, grid, label, row
+from supervisor_app.window.widgets.inputs import Number
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import kind_label, veto_label
 
@@ -26,13 +27,13 @@ class ClassesTab(Editor):
         ways = [(_("By shares of enterprises"), False), (_("By fixed scores"), True)]
         self.fixed = Choice(_("Thresholds"), ways, self._switch)
         self._titles = label(), label()
-        self.low = Number(_("Threshold of class C"), 0, 100, 1, 1)
-        self.high = Number(_("Threshold of class A"), 0, 100, 1, 1)
+        self.low = Number(_("Threshold of class C"), 0, 100, decimals=1)
+        self.high = Number(_("Threshold of class A"), 0, 100, decimals=1)
         for side, number in enumerate((self.low, self.high)):
             number.valueChanged.connect(partial(self._move, side))
         self.vetoes = QCheckBox(_("Apply vetoes to values from the last"))
         self.vetoes.clicked.connect(self._set_vetoes)
-        self.years = Number(_("Years that a veto lasts"), 1, 50, 0, 1)
+        self.years = Number(_("Years that a veto lasts"), 1, 50)
         self.years.valueChanged.connect(self._set_vetoes)
         self._grid = grid(stretching=0)
         about = _(

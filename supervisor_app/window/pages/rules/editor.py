@@ -3,9 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from engine.supervision.assessment import Assessment
 from engine.supervision.rules import Rules
@@ -48,32 +46,3 @@ class Editor(QWidget):
 
     def fill(self, assessment: Assessment) -> None:
         raise NotImplementedError
-
-
-class Number(QDoubleSpinBox):
-    """A number field that reports only finished input, and that scrolling does not change."""
-
-    def __init__(self, name: str, low: float, high: float, decimals: int, step: float) -> None:
-        super().__init__()
-        self.set_scale(low, high, decimals, step)
-        self.setAccessibleName(name)
-        self.setKeyboardTracking(False)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(92)
-
-    def set_scale(
-        self, low: float, high: float, decimals: int, step: float, unit: str = ""
-    ) -> None:
-        with QSignalBlocker(self):
-            self.setDecimals(decimals)
-            self.setRange(low, high)
-            self.setSingleStep(step)
-            self.setSuffix(unit)
-
-    def show_value(self, value: float) -> None:
-        with QSignalBlocker(self):
-            self.setValue(value)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()

@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame
 
+from engine.arrays import ABSENT
 from engine.supervision.assessment import CLASSES, Assessment
-from engine.supervision.comparison import ABSENT, class_counts, class_moves, levels_in
+from engine.supervision.comparison import class_counts, class_moves, levels_in
 from engine.supervision.thresholds import dragged
 from supervisor_app.charts.scores import score_distribution
 from supervisor_app.language import N_, _, plural

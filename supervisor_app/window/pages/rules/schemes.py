@@ -129,9 +129,10 @@ class SchemesTab(Editor):
         if now is None:
             return
         key = [name for name, box in self.keys.items() if box.isChecked()]
+        risks = self.workspace.risks.found
 
         def offers(progress: Progress) -> dict[Scheme, Assessment]:
-            return {scheme: assess(now.forecast, weighed(now, scheme, key)) for scheme in Scheme}
+            return {way: assess(now.forecast, weighed(now, way, key), risks) for way in Scheme}
 
         self.use.setEnabled(False)
         self._comparing.start(offers, partial(self._show_offers, now))

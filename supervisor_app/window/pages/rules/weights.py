@@ -1,17 +1,19 @@
-"""The forecast method, and a weight for each indicator, set by hand."""
+"""The forecast method, and a weight for each indicator and risk, set by hand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QGridLayout, QSlider
 
 from engine.forecasting.methods import Method
 from engine.supervision.assessment import Assessment
-from engine.supervision.rules import MAX_WEIGHT
+from engine.supervision.risk_terms import study_of
+from engine.supervision.rules import MAX_WEIGHT, Rules
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.rules.editor import Editor, Number
+from supervisor_app.window.pages.rules.editor import Editor
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -19,14 +21,18 @@ from supervisor_app.window.widgets.basics import (
     clear,
     column,
     grid,
+    holder,
     label,
     row,
 )
+from supervisor_app.window.widgets.inputs import Number
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import method_label
+from supervisor_app.wording.risks import risk_label
 
 _STEPS_PER_UNIT = 20
 _REACH = 2
+_TITLE_WIDTH = 180
 
 
 class WeightSlider(QSlider):
@@ -47,7 +53,12 @@ class WeightsTab(Editor):
         self.numbers: dict[str, Number] = {}
         methods = [(method_label(each), each) for each in Method]
         self.method = Choice(_("Forecast method"), methods, self._choose_method)
-        self._grid = grid(stretching=1)
+        self.risks: dict[str, tuple[WeightSlider, Number]] = {}
+        self._grid, self._risk_grid = grid(stretching=1), grid(stretching=1)
+        about = _("At 0 a risk changes no class. A negative weight marks a high risk down.")
+        heading = label(_("Greenwashing and ESG risks"), "heading")
+        self._risk_part = holder(column(heading, label(about, "muted", wrap=True), self._risk_grid))
+        workspace.risks.changed.connect(self._fill_risks)
         hint = _(
             "The score adds up each weight times the chance of a yes. Give a negative weight to "
             "what is bad and a positive one to what is good."
@@ -58,6 +69,7 @@ class WeightsTab(Editor):
                 label(hint, "muted", wrap=True),
                 self._grid,
                 row(more, STRETCH),
+                self._risk_part,
                 label(_("Forecast method"), "heading"),
                 row(self.method, STRETCH),
                 label(
@@ -71,31 +83,58 @@ class WeightsTab(Editor):
         )
 
     def build(self, assessment: Assessment) -> None:
-        clear(self._grid)
         self.sliders, self.numbers = {}, {}
-        for line, name in enumerate(each.name for each in assessment.indicators):
-            title = _("Weight of {column}").format(column=self.title_of(name))
-            self.sliders[name] = slider = WeightSlider(title)
-            self.numbers[name] = number = Number(title, -MAX_WEIGHT, MAX_WEIGHT, 3, 0.05)
-            slider.valueChanged.connect(partial(self._slide, name))
-            number.valueChanged.connect(partial(self._weigh, name))
-            for place, widget in enumerate((label(self.title_of(name)[:40]), slider, number)):
-                self._grid.addWidget(widget, line, place)
+        clear(self._grid)
+        for name in assessment.forecast.names:
+            title, weigh = self.title_of(name), partial(self._weigh, name)
+            self.sliders[name], self.numbers[name] = _add_line(self._grid, title, weigh)
 
     def fill(self, assessment: Assessment) -> None:
         self.method.show_value(self.rules.forecast.method)
         for each in assessment.indicators:
-            self.numbers[each.name].show_value(each.weight)
-            with QSignalBlocker(self.sliders[each.name]):
-                self.sliders[each.name].setValue(round(each.weight * _STEPS_PER_UNIT))
+            _show_weight(self.sliders[each.name], self.numbers[each.name], each.weight)
+        self._fill_risks()
 
-    def _slide(self, name: str, steps: int) -> None:
-        self._weigh(name, steps / _STEPS_PER_UNIT)
+    def _fill_risks(self) -> None:
+        codes = [each.code for each in self.workspace.risks.found]
+        if codes != list(self.risks):
+            clear(self._risk_grid)
+            self.risks = {
+                code: _add_line(self._risk_grid, risk_label(code), partial(self._weigh_risk, code))
+                for code in codes
+            }
+        for code, line in self.risks.items():
+            _show_weight(*line, self.rules.risk_weights.get(study_of(code), 0))
+        self._risk_part.setVisible(bool(codes))
 
     def _weigh(self, name: str, weight: float) -> None:
-        subject, rules = f"{self.title_of(name)}: {weight:g}", self.rules.with_weight(name, weight)
-        self.workspace.edit(N_("Changed a weight"), subject, merge=True, rules=rules)
+        self._edit(self.title_of(name), weight, self.rules.with_weight(name, weight))
+
+    def _weigh_risk(self, code: str, weight: float) -> None:
+        self._edit(risk_label(code), weight, self.rules.with_risk_weight(study_of(code), weight))
+
+    def _edit(self, title: str, weight: float, rules: Rules) -> None:
+        self.workspace.edit(N_("Changed a weight"), f"{title}: {weight:g}", merge=True, rules=rules)
 
     def _choose_method(self, method: Method) -> None:
         rules = replace(self.rules, forecast=replace(self.rules.forecast, method=method))
         self.workspace.edit(N_("Changed the forecast method"), method_label(method), rules=rules)
+
+
+def _add_line(
+    lines: QGridLayout, title: str, weigh: Callable[[float], None]
+) -> tuple[WeightSlider, Number]:
+    name, line = _("Weight of {column}").format(column=title), lines.count() // 3
+    slider = WeightSlider(name)
+    slider.valueChanged.connect(lambda steps: weigh(steps / _STEPS_PER_UNIT))
+    number = Number(name, -MAX_WEIGHT, MAX_WEIGHT, weigh, decimals=3, step=0.05)
+    for place, widget in enumerate((label(title[:40]), slider, number)):
+        lines.addWidget(widget, line, place)
+    lines.setColumnMinimumWidth(0, _TITLE_WIDTH)
+    return slider, number
+
+
+def _show_weight(slider: WeightSlider, number: Number, weight: float) -> None:
+    number.show_value(weight)
+    with QSignalBlocker(slider):
+        slider.setValue(round(weight * _STEPS_PER_UNIT))

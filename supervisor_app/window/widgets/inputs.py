@@ -1,4 +1,4 @@
-"""The input fields of the Plan and Results pages. Each calls back for the user's changes only."""
+"""Input fields. Each calls back for the user's changes only."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,8 @@ from supervisor_app.window.widgets.basics import tip
 
 
 class Number(QDoubleSpinBox):
+    """Reports only finished input."""
+
     def __init__(
         self,
         name: str,
@@ -18,17 +20,25 @@ class Number(QDoubleSpinBox):
         changed: Callable[[float], object] | None = None,
         suffix: str = "",
         decimals: int = 0,
+        step: float = 1,
     ) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setDecimals(decimals)
-        self.setRange(least, most)
-        self.setSuffix(suffix)
+        self.set_scale(least, most, decimals, step, suffix)
         self.setKeyboardTracking(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFixedWidth(96)
         if changed:
             self.valueChanged.connect(changed)
+
+    def set_scale(
+        self, least: float, most: float, decimals: int, step: float, suffix: str = ""
+    ) -> None:
+        with QSignalBlocker(self):
+            self.setDecimals(decimals)
+            self.setRange(least, most)
+            self.setSingleStep(step)
+            self.setSuffix(suffix)
 
     def show_value(self, value: float) -> None:
         if abs(value - self.value()) > 1e-9:
@@ -36,7 +46,7 @@ class Number(QDoubleSpinBox):
                 self.setValue(value)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page must not change a rule."""
+        """Scrolling the page must not change a number that passes under the pointer."""
         event.ignore()
 
 

@@ -1,0 +1,38 @@
+"""The steps of a SHAP waterfall, from the average to one enterprise, for a chart or a brief."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.supervision.assessment import Assessment
+from supervisor_app.language import _
+from supervisor_app.wording.drivers import driver_label
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Step i runs from `edges[i]` to `edges[i + 1]`."""
+
+    names: list[str]
+    pulls: list[float]
+    edges: Floats
+
+
+def steps_of(labels: Sequence[str], pulls: Floats, base: float, most: int) -> Steps:
+    """The `most` largest pulls are a step each, and the rest share one."""
+    order = np.argsort(-np.abs(pulls), kind="stable")
+    order = order[np.abs(pulls[order]) > 1e-9]
+    shown = order if len(order) <= most + 1 else order[:most]
+    names, steps = [labels[at] for at in shown], pulls[shown].tolist()
+    if len(shown) < len(order):
+        names.append(_("{count} smaller factors").format(count=len(order) - most))
+        steps.append(float(pulls[order[most:]].sum()))
+    return Steps(names, steps, base + np.cumsum([0, *steps]))
+
+
+def score_parts(assessment: Assessment, row: int) -> tuple[list[str], Floats, float]:
+    """The labels, pulls and base of one enterprise's score."""
+    labels = [driver_label(each, assessment.rules.labels) for each in assessment.drivers]
+    return labels, assessment.pulls(np.array([row]))[0], assessment.base_score
