@@ -6,13 +6,15 @@ from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
-from engine.studies.default import tuning_folds
 from engine.studies.descriptions import Description, descriptions
 from engine.studies.forecasting import Inquiry, inquire
 from engine.studies.indications import indicate, offered
 from engine.studies.problems import StudyProblem
+from engine.studies.published import to_tune
 from engine.studies.risk import STAND_INS
+from engine.studies.scores import SetUp
 from engine.studies.study import Study
+from engine.studies.trials import tree_folds
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
 from engine.tuning.trees import Shape
@@ -47,13 +49,18 @@ def tune_study(
     budget: Budget,
     progress: Progress = unwatched,
     report: Callable[[Tuning], object] = lambda tuning: None,
+    set_up: SetUp = SetUp.DEFAULT,
 ) -> Tuning:
-    """Pass the winner's shape to `study` to forecast with it."""
-    trial = inquiry.trial
-    folds = tuning_folds(trial, part(progress, 0, 0.02)) if trial else []
-    if trial is None or not folds:
+    """Pass the default's winning shape to `study`, and the paper's Tuning to `compare`."""
+    if set_up is not SetUp.DEFAULT:
+        train, recipe = to_tune(inquiry, part(progress, 0, 0.01))
+    elif inquiry.trial:
+        train, recipe = inquiry.trial.train, inquiry.trial.recipe
+    else:
         raise Refusal.of(StudyProblem.NOTHING_TO_LEARN)
-    recipe = trial.recipe
+    folds = tree_folds(train, recipe, part(progress, 0.01, 0.02))
+    if not folds:
+        raise Refusal.of(StudyProblem.NOTHING_TO_LEARN)
     return tune(folds, recipe.loss, recipe.shape, budget, part(progress, 0.02, 1), report)
 
 

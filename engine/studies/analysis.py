@@ -112,10 +112,10 @@ def permutation(trial: Trial, progress: Progress = unwatched) -> Floats:
 
 def impurity(trial: Trial) -> Floats:
     """(names,) each feature's share of what the trees' splits gained."""
-    booster = trial.model.booster
-    gains = booster.get_score(importance_type="total_gain") if booster else {}
-    shares = np.array([gains.get(f"f{at}", 0.0) for at in range(len(trial.names))])
-    return np.asarray(shares / (shares.sum() or 1))
+    if trial.model.booster is None:
+        raise Refusal.of(StudyProblem.NO_TREES)
+    gains = trial.model.booster.gains(len(trial.names))
+    return np.asarray(gains / (gains.sum() or 1))
 
 
 def group_of(name: str, groups: Mapping[str, Sequence[str]]) -> str:

@@ -14,13 +14,12 @@ from engine.studies.preparation import correlate
 from engine.studies.scores import SetUp, Split
 from engine.studies.trials import FOLDS, Trial, folds, run_trial, suffices
 from engine.tuning.trees import Grower, Loss, Shape
-from engine.tuning.validation import Fold
 
 CLEANING = Cleaning(carry=True, most_alike=0.95)
-_SHAPE = Shape(trees=150, rate=0.08, depth=3, leaf=10, penalty=10)
+_SHAPE = Shape(trees=75, rate=0.15, depth=3, leaf=10, penalty=10)
 _PENALTIES = (30_000, 3000, 300, 30)
 _ROWS_TO_CHOOSE_ON = 3000
-_STRIDE, _PATIENCE = 10, 2
+_STRIDE, _PATIENCE = 5, 2
 _LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
 
 
@@ -68,14 +67,3 @@ def has_skill(truth: Floats, predicted: Floats) -> bool:
     """Whether predictions follow the truth more closely than luck would have them."""
     correlation = correlate(np.column_stack([truth, predicted]))[0, 1]
     return bool(correlation > max(_LEAST_CORRELATION, _STANDARD_ERRORS / np.sqrt(len(truth))))
-
-
-def tuning_folds(trial: Trial, progress: Progress) -> list[Fold]:
-    """Five folds of the training rows, each starting from its own line. The test stays unseen."""
-    prepared = []
-    for at, (inside, held) in enumerate(folds(trial.train, trial.set_up is SetUp.DEFAULT)):
-        progress(at / FOLDS)
-        (line,) = foundations(inside, trial.recipe, trial.recipe.penalty)
-        if len(line.preparation.kept):
-            prepared.append((line.rows(inside), line.rows(held)))
-    return prepared

@@ -75,6 +75,10 @@ class Published:
     trim: float = 0.0
     over: float = 0.5
 
+    @property
+    def is_boosted(self) -> bool:
+        return self.models[-1].family is Family.BOOSTING
+
 
 @dataclass(frozen=True)
 class Description:

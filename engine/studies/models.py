@@ -1,23 +1,24 @@
 """Every model of a study is a line, trees, or trees on top of a line, with exact SHAP values."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from engine.arrays import Floats
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import HISTORY, Examples
 from engine.studies.preparation import Preparation, prepare
-from engine.tuning.trees import Grower, Loss, Rows, Shape, matrix_of, rows_of
-
-if TYPE_CHECKING:
-    from xgboost import Booster
+from engine.tuning.native import Booster, Matrix, Output
+from engine.tuning.optimisers import Optimiser
+from engine.tuning.trees import Grower, Loss, Rows, Shape, rows_of
 
 _HISTORY_PENALTY = 3.0
 _NEWTON_STEPS = 25
 _ROWS_AT_ONCE = 2000
+_POOLS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Recipe:
     loss: Loss
     cleaning: Cleaning
     penalty: float = 1e-6
+    tuned_by: Optimiser | None = None
 
     @property
     def tree_loss(self) -> Loss:
@@ -48,15 +50,17 @@ class Model:
     level: float
     centre: Floats | float = 0.0
     slopes: Floats | None = None
-    booster: "Booster | None" = None
+    booster: Booster | None = None
     share: float = 1.0
 
     def margins(self, features: Floats) -> Floats:
         margins = np.full(len(features), self.level)
         if self.slopes is not None:
-            margins += (self.preparation.for_lines(features) - self.centre) @ self.slopes
+            terms = self.preparation.for_lines(features)
+            terms -= self.centre
+            margins += np.einsum("ij,j->i", terms, self.slopes)
         if self.booster is not None:
-            margins += self.share * self._from_trees(features, output_margin=True)
+            margins += self.share * self._from_trees(features, Output.MARGINS)
         return margins
 
     def predict(self, features: Floats) -> Floats:
@@ -77,19 +81,18 @@ class Model:
                 terms[:, preparation.flagged] += terms[:, count:]
                 pulls[rows] = terms[:, :count]
             if self.booster is not None:
-                parts = self.share * self._from_trees(features[rows], pred_contribs=True)
+                parts = self.share * self._from_trees(features[rows], Output.SHAP)
                 pulls[rows] += parts[:, :-1]
                 base = self.level + float(parts[0, -1])
         return base, pulls
 
     def interactions(self, features: Floats) -> Floats:
         """(n, kept, kept) SHAP interaction values of the trees. A line has none."""
-        return self.share * self._from_trees(features, pred_interactions=True)[:, :-1, :-1]
+        return self.share * self._from_trees(features, Output.INTERACTIONS)[:, :-1, :-1]
 
-    def _from_trees(self, features: Floats, **kind: bool) -> Floats:
+    def _from_trees(self, features: Floats, output: Output) -> Floats:
         assert self.booster is not None
-        matrix = matrix_of(self.preparation.for_trees(features))
-        return np.asarray(self.booster.predict(matrix, **kind))
+        return self.booster.predict(Matrix(self.preparation.for_trees(features)), output)
 
     def rows(self, examples: Examples) -> Rows:
         """What trees on top of this model learn from."""
@@ -111,6 +114,12 @@ def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> Mode
 
 def foundations(train: Examples, recipe: Recipe, *penalties: float) -> list[Model]:
     """The model before any tree, for each penalty: a line, or only a level."""
+    # More threads only wait for each other here, and change the last digits of a sum.
+    with _POOLS.limit(limits=1, user_api="blas"):
+        return _foundations(train, recipe, penalties)
+
+
+def _foundations(train: Examples, recipe: Recipe, penalties: tuple[float, ...]) -> list[Model]:
     loss, mean = recipe.tree_loss, float(train.truth.mean())
     preparation = prepare(train, recipe.cleaning, robust=recipe.family is Family.COMBINED)
     if loss.logistic:

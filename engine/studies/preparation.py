@@ -57,8 +57,11 @@ class Preparation:
         values = self.filled(features)
         if not self.robust:
             return (values - self.low) / (self.high - self.low)
-        values = (np.clip(values, self.low, self.high) - self.fill) / self.spread
-        values[:, self.tamed] = 2 * np.arcsinh(values[:, self.tamed] / 2)
+        np.clip(values, self.low, self.high, out=values)
+        values -= self.fill
+        values /= 2 * self.spread
+        np.arcsinh(values, out=values, where=self.tamed)
+        values *= 2
         return np.hstack([values, np.isnan(features[:, self.kept[self.flagged]])])
 
 

@@ -14,6 +14,8 @@ class StudyProblem(StrEnum):
     NO_FEATURES = "studies.no-features"
     NO_SUBGROUPS = "studies.no-subgroups"
     NO_TREES = "studies.no-trees"
+    NOT_BOOSTED = "studies.not-boosted"
+    NOT_A_LEVER = "studies.not-a-lever"
     STAND_IN = "studies.stand-in"
     NEGATIVE_COUNTS = "studies.negative-counts"
     UNFINISHED = "studies.unfinished"

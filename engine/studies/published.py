@@ -1,25 +1,34 @@
 """A study as its paper sets it up, beside the default set-up and "same as last year"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
-from engine.problems import Problem
+from engine.arrays import Bools, Floats
+from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Family, Published
 from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_hot, some
 from engine.studies.features import gather, obtainable
 from engine.studies.forecasting import Inquiry, last_known
-from engine.studies.models import Recipe, fit, foundations
+from engine.studies.models import Recipe, fit
 from engine.studies.preparation import Fate
 from engine.studies.problems import StudyProblem
 from engine.studies.scores import Score, SetUp, Split, score
 from engine.studies.targets import Scale
-from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial, folds, run_trial, suffices
+from engine.studies.trials import (
+    FEWEST_TESTED,
+    FEWEST_TRAINING,
+    Trial,
+    folds,
+    run_trial,
+    suffices,
+    tree_folds,
+)
 from engine.tuning.trees import Grower, Loss
+from engine.tuning.tune import Tuning
 
 MOST_EXAMPLES = 30_000
 
@@ -38,16 +47,21 @@ class Comparison:
     notes: tuple[Problem, ...] = ()
 
 
-def compare(inquiry: Inquiry, progress: Progress = unwatched) -> Comparison:
+def compare(
+    inquiry: Inquiry, progress: Progress = unwatched, tuning: Tuning | None = None
+) -> Comparison:
+    """`tuning` adds each optimiser's best to the models, and its winner is the one explained."""
     published, is_yes_no = inquiry.description.published, inquiry.study.target.scale is Scale.YES_NO
     examples, notes = _examples(inquiry, part(progress, 0, 0.05))
-    is_test = np.random.default_rng(0).permutation(len(examples)) < (
-        published.test_share * len(examples)
-    )
+    is_test = _held_out(published, examples)
     if not suffices(examples.where(~is_test), examples.where(is_test)):
         return Comparison(inquiry.study.scores, (), {}, (Problem.of(StudyProblem.NO_FEATURES),))
-    loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
-    recipes = [Recipe(m.family, m.shape, loss, published.cleaning) for m in published.models]
+    recipes = _recipes(inquiry)
+    loss, winner = recipes[0].loss, tuning.winner.optimiser if tuning and tuning.winner else None
+    tuned = [
+        replace(recipes[-1], shape=course.shape, tuned_by=course.optimiser)
+        for course in (tuning.courses if tuning else ())
+    ]
     targets = {SetUp.PUBLISHED: examples}
     if published.with_rank and not is_yes_no:
         by_year = pd.Series(inquiry.observed.values).groupby(inquiry.firms.years)
@@ -61,10 +75,13 @@ def compare(inquiry: Inquiry, progress: Progress = unwatched) -> Comparison:
             progress, 0.05 + 0.95 * at / len(targets), 0.05 + 0.95 * (at + 1) / len(targets)
         )
         train, test, _ = _adjusted(published, each.where(~is_test), each.where(is_test), loss)
-        chosen = [*recipes[:-1], _from_grid(published, train, recipes[-1], part(share, 0, 0.5))]
+        main = _from_grid(published, train, recipes[-1], part(share, 0, 0.5))
+        chosen = [*recipes[:-1], main, *tuned]
         for recipe, step in _steps(chosen, part(share, 0.5, 0.65)):
-            trials[set_up] = run_trial(set_up, Split.RANDOM, recipe, (train, test), step)
-            own.append(trials[set_up].score())
+            trial = run_trial(set_up, Split.RANDOM, recipe, (train, test), step)
+            own.append(trial.score())
+            if recipe.tuned_by in (None, winner):
+                trials[set_up] = trial
         if published.folds:
             own.append(_cross_validated(trials[set_up], part(share, 0.65, 0.85)))
         if set_up is SetUp.PUBLISHED:
@@ -72,6 +89,19 @@ def compare(inquiry: Inquiry, progress: Progress = unwatched) -> Comparison:
     if not trials[SetUp.PUBLISHED].names:
         return Comparison(inquiry.study.scores, (), {}, (Problem.of(StudyProblem.NO_FEATURES),))
     return Comparison(forward, tuple(own), trials, notes)
+
+
+def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples, Recipe]:
+    """The paper's boosted model, and the rows on which it may be tuned."""
+    published, recipe = inquiry.description.published, _recipes(inquiry)[-1]
+    if not published.is_boosted:
+        raise Refusal.of(StudyProblem.NOT_BOOSTED)
+    examples, _ = _examples(inquiry, progress)
+    is_test = _held_out(published, examples)
+    parts = examples.where(~is_test), examples.where(is_test)
+    if not suffices(*parts):
+        raise Refusal.of(StudyProblem.NO_FEATURES)
+    return _earlier(_adjusted(published, *parts, recipe.loss)[0]), recipe
 
 
 def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
@@ -112,6 +142,23 @@ def _examples(inquiry: Inquiry, progress: Progress) -> tuple[Examples, tuple[Pro
     return examples.where(is_described), (note,) * (total > MOST_EXAMPLES)
 
 
+def _held_out(published: Published, examples: Examples) -> Bools:
+    places = np.random.default_rng(0).permutation(len(examples))
+    return places < published.test_share * len(examples)
+
+
+def _earlier(train: Examples) -> Examples:
+    """Settings are chosen without the latest year, for the forward test's sake."""
+    earlier = train.where(train.years < train.years.max())
+    return earlier if len(earlier) >= FEWEST_TRAINING else train
+
+
+def _recipes(inquiry: Inquiry) -> list[Recipe]:
+    published, is_yes_no = inquiry.description.published, inquiry.study.target.scale is Scale.YES_NO
+    loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
+    return [Recipe(each.family, each.shape, loss, published.cleaning) for each in published.models]
+
+
 def _adjusted(
     published: Published, train: Examples, test: Examples, loss: Loss
 ) -> tuple[Examples, Examples, Floats]:
@@ -130,21 +177,16 @@ def _adjusted(
 
 
 def _from_grid(published: Published, train: Examples, recipe: Recipe, progress: Progress) -> Recipe:
-    """The best forest over five folds. The latest year stays out, for the forward test's sake."""
-    grid, earlier = published.grid, train.where(train.years < train.years.max())
+    """The best forest over five folds."""
+    grid = published.grid
     if not grid:
         return recipe
     errors = np.zeros((len(grid), len(grid)))
-    splits = list(folds(earlier if len(earlier) >= FEWEST_TRAINING else train, by_firm=False))
-    for (inside, held), step in _steps(splits, progress):
-        (level,) = foundations(inside, recipe, 0)
-        if not len(level.preparation.kept):
-            continue
-        learnt, watched = level.rows(inside), level.rows(held)
+    splits = tree_folds(_earlier(train), recipe, part(progress, 0, 0.1))
+    for (learnt, watched), step in _steps(splits, part(progress, 0.1, 1)):
         for at, depth in enumerate(grid):
-            grower = Grower(
-                learnt, replace(recipe.shape, depth=depth), level.loss, watched, bagged=True
-            )
+            shape = replace(recipe.shape, depth=depth)
+            grower = Grower(learnt, shape, recipe.tree_loss, watched, bagged=True)
             for place, trees in enumerate(grid):
                 while grower.trees < trees:
                     step(at / len(grid))
@@ -189,6 +231,6 @@ def _forward(
     return tuple(scores)
 
 
-def _steps[T](items: list[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+def _steps[T](items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
     for at, item in enumerate(items):
         yield item, part(progress, at / len(items), (at + 1) / len(items))

@@ -34,11 +34,15 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class Effect:
-    """The mean prediction before and after a change, and the share of firms for which it rises."""
+    """The mean prediction before and after a change, and the shares of firms that it moves."""
 
+    names: tuple[str, ...]
+    change: float
+    set_up: SetUp
     before: float
     after: float
     rising: float
+    falling: float
     firms: int
 
 
@@ -46,6 +50,8 @@ def subgroups(
     firms: Firms, trial: Trial, column: str, progress: Progress = unwatched
 ) -> tuple[Subgroup, ...]:
     """The same model, fitted and tested afresh within each of the largest groups."""
+    if column != MANUFACTURING and column not in firms.table:
+        raise Refusal.of(StudyProblem.NEEDS_COLUMNS, column=column)
     found = []
     groups = _groups(firms, column, trial.train.origins, trial.test.origins)
     for at, (value, (inside, held)) in enumerate(groups.items()):
@@ -94,6 +100,8 @@ def what_if(inquiry: Inquiry, trial: Trial, names: Sequence[str], change: float)
 
     The default set-up answers for the firms forecast, and a paper's for its test rows.
     """
+    if unused := [name for name in names if name not in levers(trial)]:
+        raise Refusal.of(StudyProblem.NOT_A_LEVER, column="\n".join(unused))
     model, features = trial.model, trial.test.features
     is_default = trial.set_up is SetUp.DEFAULT
     if is_default and inquiry.model is not None and inquiry.features is not None:
@@ -110,5 +118,7 @@ def what_if(inquiry: Inquiry, trial: Trial, names: Sequence[str], change: float)
     before, after = model.predict(features), model.predict(moved)
     if is_default:
         before, after = map(inquiry.study.target.own, (before, after))
-    rising = float(np.mean(after > before + 1e-9))
-    return Effect(float(before.mean()), float(after.mean()), rising, len(features))
+    figures = np.mean([before, after, after > before + 1e-9, after < before - 1e-9], axis=1)
+    mean_before, mean_after, rising, falling = figures.tolist()
+    asked = tuple(names), change, trial.set_up
+    return Effect(*asked, mean_before, mean_after, rising, falling, len(features))

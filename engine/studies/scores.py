@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.arrays import Floats
 from engine.studies.descriptions import Family
+from engine.tuning.optimisers import Optimiser
 
 
 class SetUp(StrEnum):
@@ -60,6 +61,7 @@ class Score:
     rows: int
     metrics: Mapping[Metric, float]
     classes: tuple[ClassScore, ...] = ()
+    tuned_by: Optimiser | None = None
 
     @property
     def error(self) -> float:

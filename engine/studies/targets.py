@@ -16,6 +16,8 @@ from engine.tables.panel import Panel
 INDEX = "greenwashing_index"
 _FEWEST_FIRMS = 5
 _LONG_TAIL = 10
+# The trees square errors in single precision.
+_LARGEST = 1e17
 
 
 class Scale(StrEnum):
@@ -62,7 +64,7 @@ def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
         if name not in panel.numbers:
             raise Refusal.of(StudyProblem.NOT_NUMBERS, column=name)
     columns = np.array(panel.table[list(description.needs)], dtype=float)
-    columns[~np.isfinite(columns).all(axis=1)] = np.nan
+    columns[~(np.abs(columns) < _LARGEST).all(axis=1)] = np.nan
     name, values, sides = description.needs[0], columns[:, 0], None
     notes = []
     if name == "green_patents" and (count := int((values < 0).sum())):

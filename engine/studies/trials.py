@@ -1,16 +1,18 @@
 """A model fitted on some rows and tested on others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.progress import Progress, unwatched
+from engine.studies.descriptions import Family
 from engine.studies.examples import Examples
-from engine.studies.models import Model, Recipe, fit
+from engine.studies.models import Model, Recipe, fit, foundations
 from engine.studies.scores import Score, SetUp, Split, score
+from engine.tuning.validation import Fold
 
 FEWEST_TRAINING = 30
 FEWEST_TESTED = 20
@@ -37,13 +39,14 @@ class Trial:
 
     def score(self, truth: Floats | None = None, predicted: Floats | None = None) -> Score:
         """On the test rows, or on some of them in another unit."""
-        return score(
+        found = score(
             (self.set_up, self.recipe.family, self.split),
             self.test.truth if truth is None else truth,
             self.predicted if predicted is None else predicted,
             self.recipe.loss.logistic,
             len(self.names),
         )
+        return replace(found, tuned_by=self.recipe.tuned_by)
 
 
 def run_trial(
@@ -68,3 +71,14 @@ def folds(examples: Examples, by_firm: bool = True) -> Iterator[tuple[Examples, 
     fold = np.random.default_rng(0).permutation(place.max() + 1)[place] % FOLDS
     for number in range(FOLDS):
         yield examples.where(fold != number), examples.where(fold == number)
+
+
+def tree_folds(train: Examples, recipe: Recipe, progress: Progress) -> list[Fold]:
+    """The folds on which the size of the trees is chosen, each with its own screening and line."""
+    prepared = []
+    for at, (inside, held) in enumerate(folds(train, recipe.family is Family.COMBINED)):
+        progress(at / FOLDS)
+        (line,) = foundations(inside, recipe, recipe.penalty)
+        if len(line.preparation.kept):
+            prepared.append((line.rows(inside), line.rows(held)))
+    return prepared

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from engine.tuning import hunter_prey, rivals
-from engine.tuning.search import Effort, Objective, Search, Strategy
+from engine.tuning.search import Effort, Nudge, Objective, Search, Strategy, unmoved
 
 
 class Optimiser(StrEnum):
@@ -26,8 +26,13 @@ STRATEGIES: dict[Optimiser, Strategy] = {
 
 
 def minimise(
-    optimiser: Optimiser, objective: Objective, dimensions: int, effort: Effort, seed: int = 0
+    optimiser: Optimiser,
+    objective: Objective,
+    dimensions: int,
+    effort: Effort,
+    seed: int = 0,
+    nudge: Nudge = unmoved,
 ) -> Search:
-    search = Search(objective, dimensions, seed)
+    search = Search(objective, dimensions, seed, nudge)
     STRATEGIES[optimiser](search, effort)
     return search

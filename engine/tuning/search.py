@@ -11,6 +11,14 @@ type Objective = Callable[[Floats], float]
 """The loss at a point of the unit cube. It may raise, to end the search."""
 
 
+type Nudge = Callable[[Floats], Floats]
+"""The point to try in place of one that is proposed."""
+
+
+def unmoved(point: Floats) -> Floats:
+    return point
+
+
 @dataclass(frozen=True)
 class Effort:
     """`agents` points are tried at the start and at each step. The defaults are the paper's."""
@@ -26,8 +34,10 @@ class Effort:
 class Search:
     """Tries points, and remembers the best. `curve` is the best loss after each trial."""
 
-    def __init__(self, objective: Objective, dimensions: int, seed: int) -> None:
-        self._objective = objective
+    def __init__(
+        self, objective: Objective, dimensions: int, seed: int, nudge: Nudge = unmoved
+    ) -> None:
+        self._objective, self._nudge = objective, nudge
         self.dimensions = dimensions
         self.random = np.random.default_rng(seed)
         self.best: Floats = np.full(dimensions, 0.5)
@@ -36,7 +46,7 @@ class Search:
 
     def attempt(self, point: Floats) -> tuple[Floats, float]:
         """The point, brought back inside the cube, and its loss."""
-        point = np.clip(point, 0, 1)
+        point = self._nudge(np.clip(point, 0, 1))
         loss = self._objective(point)
         if loss < self.loss:
             self.best, self.loss = point, loss

@@ -1,14 +1,11 @@
 """XGBoost trees, grown one at a time so that the work can be watched, scored and stopped."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.arrays import Floats
-
-if TYPE_CHECKING:
-    from xgboost import DMatrix
+from engine.tuning.native import Booster, Matrix
 
 _BINS = 64
 
@@ -53,19 +50,13 @@ class Loss:
 class Rows:
     """Features that are binned once, with the margins that the trees start from."""
 
-    matrix: "DMatrix"
+    matrix: Matrix
     truth: Floats
     start: Floats
 
 
-def matrix_of(features: Floats) -> "DMatrix":
-    from xgboost import DMatrix
-
-    return DMatrix(features, nthread=1)
-
-
 def rows_of(features: Floats, truth: Floats, start: Floats) -> Rows:
-    return Rows(matrix_of(features), truth, start)
+    return Rows(Matrix(features), truth, start)
 
 
 class Grower:
@@ -77,8 +68,6 @@ class Grower:
     def __init__(
         self, train: Rows, shape: Shape, loss: Loss, *watched: Rows, bagged: bool = False
     ) -> None:
-        from xgboost import Booster
-
         settings = {
             "eta": shape.rate,
             "max_depth": shape.depth,
@@ -87,11 +76,11 @@ class Grower:
             "colsample_bynode": shape.columns,
             "max_bin": _BINS,
             "base_score": 0.0,
-            "seed_per_iteration": True,
+            "seed_per_iteration": 1,
             # One thread leaves the other core to the window, and gives the same sums everywhere.
             "nthread": 1,
         }
-        self.booster: Booster = Booster(settings, [each.matrix for each in (train, *watched)])
+        self.booster = Booster(settings, [each.matrix for each in (train, *watched)])
         self.trees = 0
         self._train, self._loss, self._bagged = train, loss, bagged
         self._random = np.random.default_rng(0)
@@ -108,14 +97,13 @@ class Grower:
         if self._bagged:
             draws = np.bincount(self._random.integers(size, size=size), minlength=size)
             gradient, curvature = gradient * draws, curvature * draws
-        self.booster.boost(train.matrix, self.trees, grad=gradient, hess=curvature)
+        self.booster.add_tree(train.matrix, self.trees, gradient, curvature)
         self.trees += 1
 
     def margins(self, rows: Rows) -> Floats:
         if not self.trees:
             return rows.start
-        added = self.booster.predict(rows.matrix, output_margin=True, validate_features=False)
-        return np.asarray(rows.start + self.share * added)
+        return np.asarray(rows.start + self.share * self.booster.predict(rows.matrix))
 
     def error(self, rows: Rows) -> float:
         return self._loss.error(self.margins(rows), rows.truth)

@@ -13,7 +13,7 @@ from engine.tuning.search import Effort
 from engine.tuning.trees import Loss, Shape
 from engine.tuning.validation import DIMENSIONS, Fold, Validation
 
-QUICK = Effort(agents=8, steps=12)
+QUICK = Effort(agents=10, steps=8)
 
 
 @dataclass(frozen=True)
@@ -110,5 +110,5 @@ def _search(
 
     validation = Validation(folds, loss, before.start, watch)
     with suppress(_TimeUp):
-        minimise(optimiser, objective, DIMENSIONS, budget.effort, budget.seed)
+        minimise(optimiser, objective, DIMENSIONS, budget.effort, budget.seed, validation.untried)
     return tuning

@@ -6,6 +6,7 @@ gains, a hopeless candidate is dropped after one fold, and no point is fitted tw
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,8 @@ DIMENSIONS = 2
 FEWEST_TREES, MOST_TREES = 100, 1000
 _RATES = np.geomspace(0.01, 1, 25).round(4)
 _DEPTHS = range(1, 11)
+_GRID = np.array([len(_RATES), len(_DEPTHS)])
+_AROUND = sorted(product(range(-3, 4), (0, -1, 1)), key=lambda step: abs(step[0]) + abs(step[1]))
 _STRIDE = 10
 _PATIENCE = 5
 _LEAST_GAIN = 5e-4
@@ -35,19 +38,28 @@ class Validation:
         self, folds: Sequence[Fold], loss: Loss, start: Shape, watch: Callable[[], None]
     ) -> None:
         self._folds, self._loss, self._watch = folds, loss, watch
-        self._known: dict[Shape, float] = {}
+        self._known: dict[tuple[int, ...], float] = {}
         self._first_fold = np.inf
         self.best, self.error = start, np.inf
-        self.fitted = 0
 
     def __call__(self, point: Floats) -> float:
-        rate = _RATES[min(int(point[0] * len(_RATES)), len(_RATES) - 1)]
-        depth = _DEPTHS[min(int(point[1] * len(_DEPTHS)), len(_DEPTHS) - 1)]
-        shape = replace(self.best, trees=MOST_TREES, rate=float(rate), depth=depth)
-        if shape not in self._known:
-            self._known[shape] = self._try(shape)
-            self.fitted += 1
-        return self._known[shape]
+        cell = _cell(point)
+        if cell not in self._known:
+            rate, depth = float(_RATES[cell[0]]), _DEPTHS[cell[1]]
+            self._known[cell] = self._try(replace(self.best, rate=rate, depth=depth))
+        return self._known[cell]
+
+    @property
+    def fitted(self) -> int:
+        return len(self._known)
+
+    def untried(self, point: Floats) -> Floats:
+        """A point that has been fitted gives way to the nearest neighbour that has not, if any.
+
+        A swarm soon gathers on its best point, and would spend the rest of its trials there.
+        """
+        nearby = (np.clip(point + step / _GRID, 0, 1) for step in _AROUND)
+        return next((each for each in nearby if _cell(each) not in self._known), point)
 
     def error_of(self, shape: Shape) -> float:
         """With exactly the trees that `shape` has."""
@@ -99,3 +111,7 @@ class Validation:
         for _ in range(trees):
             self._watch()
             grower.grow()
+
+
+def _cell(point: Floats) -> tuple[int, ...]:
+    return tuple(np.minimum((point * _GRID).astype(int), _GRID - 1).tolist())

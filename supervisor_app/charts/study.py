@@ -49,7 +49,7 @@ def firm_waterfall(study: Study, row: int, most: int = 5) -> Drawing | None:
     if grades:
         axis = f"{axis} (1 = {grades[0]}, {len(grades)} = {grades[-1]})"
     return waterfall(
-        [shortened(feature_label(name), 28) for name in study.drivers],
+        list(map(feature_label, study.drivers)),
         study.pulls[row].astype(float),
         study.base,
         axis,

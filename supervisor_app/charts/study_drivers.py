@@ -9,13 +9,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from engine.arrays import Floats
-from engine.problems import Refusal
 from engine.progress import Progress
 from engine.studies import analysis
 from engine.studies.examples import some
 from engine.studies.forecasting import Inquiry
-from engine.studies.problems import StudyProblem
-from engine.studies.targets import Scale
 from engine.studies.trials import Trial
 from supervisor_app.charts.study import MOST_POINTS, by_industry, on_axes
 from supervisor_app.charts.style import Drawing
@@ -34,9 +31,7 @@ class Gallery:
 
     def __init__(self, inquiry: Inquiry, trial: Trial) -> None:
         self.inquiry, self.trial = inquiry, trial
-        is_yes_no = inquiry.study.target.scale is Scale.YES_NO
-        less_mean = inquiry.description.published.firm_effects and not is_yes_no
-        self._target = modelled_label(inquiry.study, trial.set_up, less_mean)
+        self._target = modelled_label(inquiry, trial.set_up)
         unit = _("log-odds") if trial.model.loss.logistic else self._target
         self._pull = _("SHAP value ({unit})").format(unit=unit)
         self._shap: analysis.Shap | None = None
@@ -90,8 +85,6 @@ class Gallery:
         return _bars(self._labels(), growth, _("Growth of the error when it is shuffled (%)"))
 
     def impurity(self, feature: str, progress: Progress) -> Drawing:
-        if self.trial.model.booster is None:
-            raise Refusal.of(StudyProblem.NO_TREES)
         shares = 100 * analysis.impurity(self.trial)
         return _bars(self._labels(), shares, _("Share of the importance (%)"))
 

@@ -3,21 +3,32 @@
 import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 
 from engine.jobs.study import indication, stand_in, study, tune_study
-from engine.problems import Problem
+from engine.problems import Problem, Refusal
 from engine.studies.descriptions import descriptions, of_column
+from engine.studies.forecasting import Inquiry
 from engine.studies.problems import StudyProblem
+from engine.studies.scenarios import subgroups, what_if
+from engine.studies.scores import SetUp
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.tune import QUICK, Budget
+from engine.tuning.tune import QUICK, Budget, Tuning
 from supervisor_app.cli.inputs import Inputs, add_input_options, warn
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.study import StudyReport, study_sheets, study_table
+from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
+from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.studies import meaning, verdict
-from supervisor_app.wording.studies_analysis import tuning_outcome
+from supervisor_app.wording.studies_analysis import effect_sentence, tuning_outcome
+
+_REPORTS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,8 +38,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output_option(parser)
     add("--target", metavar="COLUMN", help=_("study another column, with this study's set-up"))
     add("--full", action="store_true", help=_("add the paper's set-up and every chart"))
+    add("--by", metavar="COLUMN", help=_("add subgroups by a column, or by manufacturing"))
+    add(
+        "--what-if",
+        action="append",
+        default=[],
+        type=_change,
+        metavar="COLUMN=PERCENT",
+        help=_("add the effect of changing a feature, such as regulation=20; repeats"),
+    )
     add("--tune", type=_seconds, metavar="SECONDS", help=_("tune the model for at most this long"))
     add("--paper-budget", action="store_true", help=_("tune with 20 agents for 100 steps"))
+    add("--paper-model", action="store_true", help=_("tune the paper's model, not the forecast's"))
     add(
         "--optimiser",
         action="append",
@@ -38,17 +59,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if float(text) > 0:
             return float(text)
-    except ValueError:
-        pass
     raise ArgumentTypeError(_("give a number of seconds above 0, not “{text}”").format(text=text))
+
+
+def _change(text: str) -> tuple[str, float]:
+    name, _equals, value = text.rpartition("=")
+    with suppress(ValueError):
+        if name.strip() and -100 <= (size := float(value.removesuffix("%"))) <= 1000:
+            return name.strip(), size / 100
+    message = _("write a change as COLUMN=PERCENT, from -100 to 1000, not “{text}”")
+    raise ArgumentTypeError(message.format(text=text))
 
 
 def run(args: Namespace) -> None:
     check_output(args)
-    report = _report(args, Inputs(args))
+    inputs = Inputs(args)
+    with ThreadPoolExecutor(1) as pool:
+        if args.out.suffix.lower() == ".xlsx":
+            # Once the files are read, the charts' library can load while the trees grow.
+            _read = inputs.panel
+            pool.submit(import_module, "supervisor_app.charts.study_drivers")
+        report = _report(args, inputs)
     result = report.study
     warn(result.notes)
     print(verdict(result) or meaning(result), file=sys.stderr)
@@ -58,22 +92,60 @@ def run(args: Namespace) -> None:
 def _report(args: Namespace, inputs: Inputs) -> StudyReport:
     panel, rules = inputs.panel, inputs.project.rules
     description = of_column(args.target, args.name) if args.target else descriptions()[args.name]
-    lacking = description.lacking(panel)
-    if lacking and (other := stand_in(panel, rules, description.code)):
+    is_tuned = args.tune or args.paper_budget or args.paper_model or args.optimiser
+    lacking, needs_model = description.lacking(panel), is_tuned or args.by or args.what_if
+    if lacking and not needs_model and (other := stand_in(panel, rules, description.code)):
         result = indication(panel, rules, inputs.assessment.forecast, other)
-        result = replace(
-            result, notes=(Problem.of(StudyProblem.STAND_IN, column="\n".join(lacking)),)
-        )
+        note = Problem.of(StudyProblem.STAND_IN, column="\n".join(lacking))
+        result = replace(result, notes=(note,))
         return StudyReport(result, inputs.files, result.order, full=args.full)
-    inquiry, tuning = study(panel, description), None
-    if args.tune or args.paper_budget or args.optimiser:
-        optimisers = tuple(dict.fromkeys(map(Optimiser, args.optimiser or [Optimiser.IHPO])))
-        effort = Effort() if args.paper_budget else QUICK
-        tuning = tune_study(inquiry, Budget(optimisers, effort, args.tune or math.inf))
-        print(tuning_outcome(tuning), file=sys.stderr)
-        if tuning.winner:
-            inquiry = study(panel, description, tuned=tuning.winner.shape)
-    result = inquiry.study
+    inquiry = study(panel, description)
+    set_up = SetUp.PUBLISHED if args.paper_model else SetUp.DEFAULT
+    tunings = _tuned(args, inquiry, set_up) if is_tuned else {}
+    if (tuning := tunings.get(SetUp.DEFAULT)) and tuning.winner:
+        inquiry = study(panel, description, tuned=tuning.winner.shape)
     return StudyReport(
-        result, inputs.files, result.order, inquiry=inquiry, tuning=tuning, full=args.full
+        inquiry.study,
+        inputs.files,
+        inquiry.study.order,
+        inquiry=inquiry,
+        tunings=tunings,
+        more=_scenarios(args, inquiry),
+        full=args.full,
     )
+
+
+def _tuned(args: Namespace, inquiry: Inquiry, set_up: SetUp) -> dict[SetUp, Tuning]:
+    """Ctrl+C ends the search, and the command goes on with the best so far."""
+    optimisers = tuple(dict.fromkeys(map(Optimiser, args.optimiser or [Optimiser.IHPO])))
+    budget = Budget(optimisers, Effort() if args.paper_budget else QUICK, args.tune or math.inf)
+    found: dict[SetUp, Tuning] = {}
+    reported = -1
+
+    def progress(share: float) -> None:
+        nonlocal reported
+        if (step := int(share * _REPORTS)) > reported:
+            reported, text = step, _("Tuning: {share}. Ctrl+C stops and keeps the best so far.")
+            print(text.format(share=percent(step / _REPORTS)), file=sys.stderr)
+
+    def keep(tuning: Tuning) -> None:
+        found[set_up] = tuning
+
+    with suppress(KeyboardInterrupt):
+        keep(tune_study(inquiry, budget, progress, keep, set_up))
+    print(tuning_outcome(found.get(set_up)), file=sys.stderr)
+    return found
+
+
+def _scenarios(args: Namespace, inquiry: Inquiry) -> list[Sheet]:
+    if not (args.by or args.what_if):
+        return []
+    if (trial := inquiry.trial) is None:
+        raise Refusal.of(StudyProblem.NOTHING_TO_LEARN)
+    sheets = []
+    if args.by:
+        sheets.append(subgroups_sheet(inquiry, args.by, subgroups(inquiry.firms, trial, args.by)))
+    effects = [what_if(inquiry, trial, [name], change) for name, change in args.what_if]
+    for effect in effects:
+        print(effect_sentence(inquiry.study, effect), file=sys.stderr)
+    return sheets + ([effects_sheet(inquiry, effects)] if effects else [])

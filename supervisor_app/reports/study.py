@@ -1,8 +1,8 @@
 """A study as a workbook, and as the table that scripts read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -51,7 +51,7 @@ class StudyReport:
     selection: str = ""
     inquiry: Inquiry | None = None
     comparison: Comparison | None = None
-    tuning: Tuning | None = None
+    tunings: Mapping[SetUp, Tuning] = field(default_factory=dict)
     more: Sequence[Sheet] = ()
     full: bool = False
 
@@ -81,16 +81,18 @@ def study_table(study: Study) -> pd.DataFrame:
 
 def study_sheets(report: StudyReport, progress: Progress = unwatched) -> list[Sheet]:
     inquiry, study = report.inquiry, report.study
-    if report.full and inquiry and not report.comparison:
-        report = replace(report, comparison=compare(inquiry, part(progress, 0, 0.4)))
+    tuning = report.tunings.get(SetUp.PUBLISHED)
+    if (report.full or tuning) and inquiry and not report.comparison:
+        report = replace(report, comparison=compare(inquiry, part(progress, 0, 0.4), tuning))
     sheets = [_listing(report)]
     if study.drivers:
         sheets.append(_pulls(study, report.rows))
     if inquiry:
         sheets += comparison_sheets(inquiry, report.comparison)
-        sheets.append(features_sheet(inquiry, report.comparison))
-    if report.tuning and report.tuning.courses:
-        sheets.append(tuning_sheet(report.tuning))
+        features = features_sheet(inquiry, report.comparison)
+        paper = _("“{name}”").format(name=inquiry.description.paper)
+        sheets.append(replace(features, notes=[*features.notes, paper]))
+    sheets += [tuning_sheet(each, set_up) for set_up, each in _tuned(report)]
     return [*sheets, *report.more, *_charts(report, part(progress, 0.4, 1))]
 
 
@@ -122,6 +124,8 @@ def _listing(report: StudyReport) -> Sheet:
     if not np.isnan(study.low).all():
         columns += [values(_("Likely from"), study.low), values(_("Likely to"), study.high)]
         notes[-1] += " " + _("The outcome falls in the likely range about eight times in ten.")
+    if study.code == "esg":
+        columns.append(Column(_("Rank now"), study.current_ranks[rows], 9, PLAIN))
     columns += [
         Column(_("Reasons"), study_reasons(study, rows), 80, TEXT, wrap=True),
         Column(_("Industry"), who["industry"].to_numpy(), 26, TEXT),
@@ -165,8 +169,8 @@ def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
     for row in report.rows[: report.full].tolist():
         name = study.firms["name"].iloc[row] or study.firms["id"].iloc[row]
         first.append((_("SHAP waterfall"), name, charts.firm_waterfall(study, row, most=9)))
-    if report.tuning and report.tuning.courses:
-        first.append((_("Tuning"), "", charts.convergence(report.tuning)))
+    for set_up, tuning in _tuned(report):
+        first.append((_("Tuning"), _(SET_UPS[set_up]), charts.convergence(tuning)))
     pages = {_("Charts"): first}
     for done, (set_up, trial) in enumerate(trials.items()):
         if inquiry is None or not trial.names:
@@ -201,6 +205,10 @@ def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
                 Sheet(name, columns, name, (), pictures, filterable=False, landscape=False)
             )
     return sheets
+
+
+def _tuned(report: StudyReport) -> list[tuple[SetUp, Tuning]]:
+    return [(set_up, each) for set_up, each in report.tunings.items() if each.courses]
 
 
 def _years(study: Study) -> Floats:

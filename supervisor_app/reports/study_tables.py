@@ -8,7 +8,7 @@ from engine.studies.descriptions import Family
 from engine.studies.forecasting import Inquiry
 from engine.studies.preparation import Fate
 from engine.studies.published import Comparison, fates
-from engine.studies.scenarios import Subgroup
+from engine.studies.scenarios import Effect, Subgroup
 from engine.studies.scores import Metric, Score, SetUp
 from engine.studies.targets import Scale
 from engine.tuning.tune import Tuning
@@ -16,10 +16,9 @@ from supervisor_app.language import _
 from supervisor_app.reports.sheets import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column, Sheet
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.problems import describe
-from supervisor_app.wording.studies import feature_label, verdict
+from supervisor_app.wording.studies import feature_label, target_label, verdict
 from supervisor_app.wording.studies_analysis import (
     CLASSES,
-    FAMILIES,
     FATES,
     GROUPS,
     METRICS,
@@ -27,6 +26,8 @@ from supervisor_app.wording.studies_analysis import (
     SET_UPS,
     SPLITS,
     SUBGROUPS,
+    WHAT_IF_CAVEAT,
+    model_label,
     modelled_label,
     shape_label,
     tuning_outcome,
@@ -38,7 +39,7 @@ def comparison_sheets(inquiry: Inquiry, comparison: Comparison | None) -> list[S
     study, published = inquiry.study, inquiry.description.published
     forward, own = (comparison.forward, comparison.own) if comparison else (study.scores, ())
     measured = _("Measured on: {name}.")
-    notes = [measured.format(name=modelled_label(study, SetUp.DEFAULT))]
+    notes = [measured.format(name=modelled_label(inquiry, SetUp.DEFAULT))]
     if any(each.set_up is SetUp.PUBLISHED for each in forward):
         notes.append(
             _("Every model is scored on the same enterprises, those that the paper keeps.")
@@ -58,9 +59,8 @@ def comparison_sheets(inquiry: Inquiry, comparison: Comparison | None) -> list[S
         )
     ]
     if own:
-        less_mean = published.firm_effects and study.target.scale is not Scale.YES_NO
         notes = [
-            measured.format(name=modelled_label(study, SetUp.PUBLISHED, less_mean)),
+            measured.format(name=modelled_label(inquiry, SetUp.PUBLISHED)),
             _("Random rows put the same enterprises on both sides, which flatters a model."),
         ]
         splits = Column(_("Tested on"), [_(SPLITS[each.split]) for each in own], 16, TEXT)
@@ -101,10 +101,9 @@ def features_sheet(inquiry: Inquiry, comparison: Comparison | None) -> Sheet:
         Column(_("Column name"), list(default), 30, TEXT),
     ]
     wanted = inquiry.description.feature_names
-    note = _("The data gives {count} of the {total} features in “{paper}”.").format(
+    note = _("The data gives {count} of the {total} features that the paper uses.").format(
         count=sum(default[name] is not Fate.LACKING for name in wanted),
         total=len(wanted),
-        paper=inquiry.description.paper,
     )
     return Sheet(_("Features"), columns, _("Features"), [note])
 
@@ -120,10 +119,29 @@ def subgroups_sheet(inquiry: Inquiry, column: str, groups: Sequence[Subgroup]) -
         Column(_("Main drivers, besides history"), drivers, 56, TEXT, wrap=True),
     ]
     note = _("The model is fitted and tested afresh within each group.")
-    return Sheet(_("Subgroups"), columns, _("Subgroups"), [note])
+    title = _("Subgroups: {set_up}").format(set_up=_(SET_UPS[groups[0].score.set_up]))
+    return Sheet(_("Subgroups"), columns, title, [note])
 
 
-def tuning_sheet(tuning: Tuning) -> Sheet:
+def effects_sheet(inquiry: Inquiry, effects: Sequence[Effect]) -> Sheet:
+    study, set_up = inquiry.study, effects[0].set_up
+    pattern = PERCENT if study.target.scale is Scale.YES_NO else DECIMAL
+    names = [_("; ").join(map(feature_label, each.names)) for each in effects]
+    columns = [
+        Column(_("What changes"), names, 44, TEXT, wrap=True),
+        Column(_("By how much"), [each.change for each in effects], 12, "+0%;-0%"),
+        Column(_("Mean before"), [each.before for each in effects], 12, pattern),
+        Column(_("Mean after"), [each.after for each in effects], 12, pattern),
+        Column(_("Share that rises"), [each.rising for each in effects], 12, PERCENT),
+        Column(_("Share that falls"), [each.falling for each in effects], 12, PERCENT),
+        Column(_("Rows"), [each.firms for each in effects], 9, WHOLE),
+    ]
+    unit = target_label(study) if set_up is SetUp.DEFAULT else modelled_label(inquiry, set_up)
+    notes = [_(SET_UPS[set_up]), _("Measured on: {name}.").format(name=unit), _(WHAT_IF_CAVEAT)]
+    return Sheet(_("What if"), columns, _("What if"), notes)
+
+
+def tuning_sheet(tuning: Tuning, set_up: SetUp) -> Sheet:
     courses = tuning.courses
     endings = [_("All its steps") if each.finished else _("Stopped early") for each in courses]
     columns = [
@@ -135,7 +153,8 @@ def tuning_sheet(tuning: Tuning) -> Sheet:
         Column(_("Ran"), endings, 15, TEXT),
         Column(_("Best settings"), [shape_label(each.shape) for each in courses], 40, TEXT),
     ]
-    return Sheet(_("Tuning"), columns, _("Tuning"), [tuning_outcome(tuning)])
+    name = _("Tuning") if set_up is SetUp.DEFAULT else _("Tuning, as published")
+    return Sheet(name, columns, name, [tuning_outcome(tuning)])
 
 
 def _fate(fate: Fate | None) -> str:
@@ -152,8 +171,8 @@ def _models(scores: Sequence[Score]) -> list[Column]:
         for each in scores
     ]
     return [
-        Column(_("Set-up"), set_ups, 24, TEXT),
-        Column(_("Model"), [_(FAMILIES[each.family]) for each in scores], 24, TEXT),
+        Column(_("Set-up"), set_ups, 22, TEXT),
+        Column(_("Model"), list(map(model_label, scores)), 34, TEXT),
     ]
 
 

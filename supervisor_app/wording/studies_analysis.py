@@ -1,14 +1,18 @@
 """The analyst's terms in a study: set-ups, models, metrics, features and tuning."""
 
 from engine.studies.descriptions import Family
+from engine.studies.forecasting import Inquiry
 from engine.studies.preparation import Fate
-from engine.studies.scores import Metric, SetUp, Split
+from engine.studies.scenarios import Effect
+from engine.studies.scores import Metric, Score, SetUp, Split
 from engine.studies.study import Study
 from engine.studies.targets import Scale
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.trees import Shape
 from engine.tuning.tune import Tuning
 from supervisor_app.language import N_, _
+from supervisor_app.wording.numbers import percent
+from supervisor_app.wording.risks import figure
 from supervisor_app.wording.studies import target_label
 
 SET_UPS = {
@@ -87,15 +91,40 @@ OPTIMISERS = {
     Optimiser.GA: N_("GA (genetic)"),
     Optimiser.BAYESIAN: N_("Bayesian (Optuna)"),
 }
+WHAT_IF_CAVEAT = N_(
+    "This is what the model associates with the change, not proof that the change would cause it. "
+    "A yes/no feature becomes yes for a rise and no for a fall."
+)
 
 
-def modelled_label(study: Study, set_up: SetUp, less_firm_mean: bool = False) -> str:
+def model_label(score: Score) -> str:
+    if score.tuned_by:
+        return f"{_(OPTIMISERS[score.tuned_by])} + XGBoost"
+    return _(FAMILIES[score.family])
+
+
+def effect_sentence(study: Study, effect: Effect) -> str:
+    is_chance = study.target.scale is Scale.YES_NO
+    before, after = (
+        f"{each:.1%}" if is_chance else f"{each:z,.3f}" if abs(each) < 100 else figure(each)
+        for each in (effect.before, effect.after)
+    )
+    text = _(
+        "The average prediction goes from {before} to {after}. It rises for {rising} of the "
+        "enterprises and falls for {falling}."
+    )
+    shares = {"rising": percent(effect.rising), "falling": percent(effect.falling)}
+    return text.format(before=before, after=after, **shares)
+
+
+def modelled_label(inquiry: Inquiry, set_up: SetUp) -> str:
     """The target as a set-up's models see it."""
-    name = target_label(study)
+    name, scale = target_label(inquiry.study), inquiry.study.target.scale
+    less_firm_mean = inquiry.description.published.firm_effects and scale is not Scale.YES_NO
     if set_up is SetUp.PUBLISHED_RANK:
         return _("Rank by {name} (1 is best)").format(name=name)
     if set_up is SetUp.DEFAULT:
-        return f"ln(1 + {name})" if study.target.scale is Scale.LOG else name
+        return f"ln(1 + {name})" if scale is Scale.LOG else name
     return _("{name}, less the enterprise's mean").format(name=name) if less_firm_mean else name
 
 
@@ -104,8 +133,8 @@ def shape_label(shape: Shape) -> str:
     return text.format(trees=shape.trees, rate=shape.rate, depth=shape.depth)
 
 
-def tuning_outcome(tuning: Tuning) -> str:
-    if not tuning.courses:
+def tuning_outcome(tuning: Tuning | None) -> str:
+    if tuning is None or not tuning.courses:
         return _("Tuning stopped before its first result, so the model is unchanged.")
     winner = tuning.winner
     if winner is None:

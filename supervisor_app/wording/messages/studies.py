@@ -57,6 +57,13 @@ MESSAGES = {
         N_("{column} does not give two groups with 30 rows to learn from and 20 to test on.")
     ),
     StudyProblem.NO_TREES: N_("This model has no trees: on this data a straight line did as well."),
+    StudyProblem.NOT_BOOSTED: N_(
+        "This paper's forest is chosen on a grid, and has no boosted trees to tune. Tune the "
+        "default set-up."
+    ),
+    StudyProblem.NOT_A_LEVER: _about(
+        N_("The model does not use {column}. The Features sheet lists those that it uses.")
+    ),
     StudyProblem.NEGATIVE_COUNTS: _about(
         N_("{column} cannot be negative. Such values ({count:,}) are taken as unknown.")
     ),

@@ -12,6 +12,7 @@ from engine.studies.descriptions import descriptions, of_column
 from engine.studies.forecasting import Inquiry
 from engine.studies.published import Comparison, compare
 from engine.studies.risk import STAND_INS
+from engine.studies.scores import SetUp
 from engine.studies.study import Study
 from engine.tables.panel import Panel
 from engine.tuning.tune import Tuning
@@ -53,7 +54,7 @@ class Bench(QObject):
         self.subject = Subject()
         self.failure: tuple[Problem, ...] = ()
         self.panel: Panel | None = None
-        self.tunings: dict[Subject, Tuning] = {}
+        self._tunings: dict[Subject, dict[SetUp, Tuning]] = {}
         self._workspace = workspace
         self._forecast: Forecast | None = None
         self._found: dict[Subject, Findings] = {}
@@ -62,6 +63,11 @@ class Bench(QObject):
     @property
     def findings(self) -> Findings | None:
         return self._found.get(self.subject)
+
+    @property
+    def tunings(self) -> dict[SetUp, Tuning]:
+        """Those of the study on show."""
+        return dict(self._tunings.get(self.subject, {}))
 
     @property
     def working(self) -> bool:
@@ -80,7 +86,7 @@ class Bench(QObject):
         self.panel, self._forecast = panel, forecast
         self._found = {s: f for s, f in self._found.items() if not (is_new or s.is_indication)}
         if is_new:
-            self.tunings.clear()
+            self._tunings.clear()
         if is_new or self.subject.is_indication:
             self._stop()
             self.changed.emit()
@@ -97,11 +103,17 @@ class Bench(QObject):
             self._run()
         self.changed.emit()
 
-    def keep(self, subject: Subject, tuning: Tuning) -> None:
-        """Forecast again with the best that a tuning found."""
-        earlier = self.tunings.get(subject)
-        self.tunings[subject] = tuning
-        if tuning.winner or (earlier and earlier.winner):
+    def keep(self, subject: Subject, set_up: SetUp, tuning: Tuning) -> None:
+        """Run a set-up again with the best that a tuning found."""
+        tunings = self._tunings.setdefault(subject, {})
+        earlier, tunings[set_up] = tunings.get(set_up), tuning
+        if set_up is not SetUp.DEFAULT:
+            if findings := self._found.get(subject):
+                findings.comparison = None
+            if subject == self.subject:
+                self._comparing.cancel()
+                self.compare()
+        elif tuning.winner or (earlier and earlier.winner):
             self._found.pop(subject, None)
             if subject == self.subject:
                 self._stop()
@@ -117,9 +129,9 @@ class Bench(QObject):
                 findings.comparison = comparison
                 self.changed.emit()
 
-            title = _("Running the paper's set-up")
+            title, tuning = _("Running the paper's set-up"), self.tunings.get(SetUp.PUBLISHED)
             self._comparing.start(
-                lambda p: compare(inquiry, p), done, title, stopped=self.changed.emit
+                lambda p: compare(inquiry, p, tuning), done, title, stopped=self.changed.emit
             )
             self.changed.emit()
 
@@ -130,7 +142,7 @@ class Bench(QObject):
 
     def _run(self) -> None:
         subject, panel, forecast = self.subject, self.panel, self._forecast
-        rules, tuning = self._workspace.project.rules, self.tunings.get(subject)
+        rules, tuning = self._workspace.project.rules, self.tunings.get(SetUp.DEFAULT)
         tuned = tuning.winner.shape if tuning and tuning.winner else None
         if panel is None or (subject.is_indication and forecast is None):
             return

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QTabWidget
+from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from engine.arrays import Floats, Ints
 from engine.studies.descriptions import descriptions
@@ -23,7 +23,6 @@ from supervisor_app.window.widgets.basics import (
     row,
     set_role,
     show_text,
-    tip,
 )
 from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
@@ -64,10 +63,10 @@ class FirmsTab(Tab):
         self.table.current_changed.connect(self._explain)
         self.table.row_activated.connect(self._open)
 
-        self._name, self.reasons = label(role="heading"), label(wrap=True)
-        self._who = label(role="muted")
+        self._name, self.reasons = label(role="heading", wrap=True), label(wrap=True)
+        self._who = label(role="muted", wrap=True)
         for each in (self._name, self._who):
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            each.setMinimumWidth(1)
         self._more = button(_("Open its record"), self._open, "link")
         self.waterfall = ChartView(_("SHAP waterfall"), 170)
         self.scatter = ChartView(_("Claims and performance"), 170)
@@ -138,7 +137,6 @@ class FirmsTab(Tab):
             return
         study = findings.study
         self._name.setText(study.firms["name"].iloc[at] or study.firms["id"].iloc[at])
-        self._name.setToolTip(tip(self._name.text()))
         who = study.firms.iloc[at]
         self._who.setText(" · ".join(filter(None, (who["id"], who["industry"], who["region"]))))
         lines = [f"• {each}" for each in reason_list(study, at)]
@@ -170,7 +168,7 @@ def _fields(study: Study) -> list[Field]:
             return shown(study, float(numbers[at]), recorded=recorded) + suffix
 
         return Field(
-            header, text, 96 + 12 * (not recorded), lambda: numbers, right=True, explain=explain
+            header, text, 92 + 12 * (not recorded), lambda: numbers, right=True, explain=explain
         )
 
     highest = _("Rank 1 is the highest value.")
@@ -179,7 +177,7 @@ def _fields(study: Study) -> list[Field]:
         text_field(
             _("Enterprise"),
             study.firms["name"].where(study.firms["name"] != "", study.firms["id"]),
-            200,
+            170,
         ),
     ]
     if (levels := study.levels) is not None:
@@ -202,17 +200,12 @@ def _fields(study: Study) -> list[Field]:
         fields.append(
             Field(_("Likely range"), likely, 110, lambda: study.low, True, explain=explain)
         )
+    if study.code == "esg":
+        fields.append(number_field(_("Rank now"), study.current_ranks, width=80, explain=highest))
     return [
         *fields,
-        number_field(
-            _("Rank now"),
-            study.current_ranks,
-            width=80,
-            explain=highest,
-            hidden=study.code != "esg",
-        ),
         text_field(_("ID"), study.firms["id"], 170, hidden=True),
-        text_field(_("Industry"), study.firms["industry"], 150, hidden=study.levels is not None),
+        text_field(_("Industry"), study.firms["industry"], 150, hidden=len(fields) > 4),
         Field(
             _("Reasons"),
             lambda at: str(study_reasons(study, np.array([at]))[0]),

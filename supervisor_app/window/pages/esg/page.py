@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedLayout, QTabWidget
 
 from engine.jobs.study import stand_in
@@ -21,12 +21,12 @@ from supervisor_app.window.pages.esg.scenarios import ScenariosTab
 from supervisor_app.window.pages.esg.tuning import TuningTab
 from supervisor_app.window.pages.page import Need, Page
 from supervisor_app.window.widgets.basics import (
+    STRETCH,
     Choice,
     column,
     label,
     menu_button,
     row,
-    tip,
 )
 from supervisor_app.window.widgets.placeholder import Placeholder
 from supervisor_app.window.workspace import Workspace
@@ -41,22 +41,24 @@ class _Tile(QPushButton):
     def __init__(self, code: str) -> None:
         super().__init__()
         self.setProperty("role", "tile")
-        self.setAccessibleName(study_name(code))
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(58)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         self.subject = Subject(code)
-        self._name, self._detail = label(role="heading"), label(role="muted")
-        for each in (self._name, self._detail):
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(column(self._name, self._detail, gap=0, margin=10))
+        self._name, self._detail = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self._lines = column(self._name, self._detail, STRETCH, gap=0)
+        self._lines.setContentsMargins(12, 7, 8, 7)
+        self.setLayout(self._lines)
+
+    def sizeHint(self) -> QSize:
+        return self._lines.minimumSize()
 
     def offer(self, subject: Subject, detail: str) -> None:
         self.subject = subject
         self._name.setText(study_name(subject.code))
         self._detail.setText(detail)
         self.setAccessibleDescription(detail)
-        self.setToolTip(tip(detail))
+        self.setAccessibleName(study_name(subject.code))
 
 
 class EsgPage(Page):
@@ -174,7 +176,7 @@ class EsgPage(Page):
             *self.firms.listing(),
             inquiry=findings.inquiry,
             comparison=findings.comparison,
-            tuning=self.bench.tunings.get(self.bench.subject),
+            tunings=self.bench.tunings,
             more=self.scenarios.sheets(),
             full=full,
         )

@@ -4,7 +4,7 @@ from engine.problems import Refusal
 from engine.studies.scenarios import MANUFACTURING, Effect, Subgroup, levers, subgroups, what_if
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import Sheet
-from supervisor_app.reports.study_tables import subgroups_sheet
+from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
 from supervisor_app.window.pages.esg.bench import Bench, Findings
 from supervisor_app.window.pages.esg.tab import SetUpChoice, Tab, sheet_card
 from supervisor_app.window.tasks import Task
@@ -19,11 +19,9 @@ from supervisor_app.window.widgets.basics import (
     scrolling,
 )
 from supervisor_app.wording.columns import column_label
-from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.problems import describe_all
-from supervisor_app.wording.risks import figure
 from supervisor_app.wording.studies import feature_label
-from supervisor_app.wording.studies_analysis import GROUPS
+from supervisor_app.wording.studies_analysis import GROUPS, WHAT_IF_CAVEAT, effect_sentence
 
 _CHANGES = (1.0, 0.5, 0.2, 0.1, -0.1, -0.2, -0.5)
 
@@ -31,6 +29,7 @@ _CHANGES = (1.0, 0.5, 0.2, 0.1, -0.1, -0.2, -0.5)
 class ScenariosTab(Tab):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
+        self._effects: list[Sheet] = []
         self._sheets: list[Sheet] = []
         self._splitting, self._asking = Task(self), Task(self)
         self.set_up = SetUpChoice(bench, self._renew)
@@ -41,15 +40,11 @@ class ScenariosTab(Tab):
         for each in (self.split, self.lever):
             each.setMinimumWidth(260)
         self.effect = label(role="lead", wrap=True)
-        caveat = _(
-            "This is what the model associates with the change, not proof that the change would "
-            "cause it. A yes/no feature becomes yes for a rise and no for a fall."
-        )
         self._groups = column()
         asking = card(
             row(label(_("What if"), "heading"), self.lever, self.change, STRETCH),
             self.effect,
-            label(caveat, "muted", wrap=True),
+            label(_(WHAT_IF_CAVEAT), "muted", wrap=True),
         )
         splitting = row(label(_("Split by"), "heading"), self.split, STRETCH)
         content = column(row(self.set_up, STRETCH), asking, splitting, self._groups, STRETCH)
@@ -58,11 +53,10 @@ class ScenariosTab(Tab):
         self.setLayout(layout)
 
     def sheets(self) -> tuple[Sheet, ...]:
-        return tuple(self._sheets)
+        return (*self._sheets, *self._effects)
 
     def forget(self) -> None:
-        self._asking.cancel()
-        self.effect.clear()
+        self._drop_effect()
         self._drop_groups()
 
     def present(self, findings: Findings) -> None:
@@ -102,22 +96,12 @@ class ScenariosTab(Tab):
         if isinstance(trial, str):
             return
         names, change = self.lever.value, self.change.value
-        is_chance = trial.recipe.loss.logistic
 
         def done(effect: Effect) -> None:
-            before, after = (
-                f"{each:.1%}" if is_chance else f"{each:z,.3f}" if abs(each) < 100 else figure(each)
-                for each in (effect.before, effect.after)
-            )
-            text = _(
-                "The average prediction goes from {before} to {after}. It rises for {share} of "
-                "the enterprises."
-            )
-            self.effect.setText(
-                text.format(before=before, after=after, share=percent(effect.rising))
-            )
+            self.effect.setText(effect_sentence(findings.study, effect))
+            self._effects = [effects_sheet(inquiry, [effect])]
 
-        self.effect.clear()
+        self._drop_effect()
         self._asking.start(lambda progress: what_if(inquiry, trial, names, change), done)
 
     def _split(self, _choice: object = None) -> None:
@@ -139,6 +123,11 @@ class ScenariosTab(Tab):
             _("Subgroups"),
             self._refused,
         )
+
+    def _drop_effect(self) -> None:
+        self._asking.cancel()
+        self._effects = []
+        self.effect.clear()
 
     def _drop_groups(self) -> None:
         self._splitting.cancel()

@@ -89,8 +89,10 @@ def sheet_card(sheet: Sheet, *, fitted: bool = True) -> QFrame:
     table.show_rows(list(map(_field, sheet.columns)), count)
     if fitted:
         table.fit_height()
-    notes = label(" ".join(sheet.notes), "muted", wrap=True)
-    return card(label(sheet.title, "heading"), notes, table if count else label())
+    parts: list[QWidget] = [label(sheet.title, "heading", wrap=True)]
+    if sheet.notes:
+        parts.append(label(" ".join(sheet.notes), "muted", wrap=True))
+    return card(*parts, *[table][:count])
 
 
 def _field(column: Column) -> Field:

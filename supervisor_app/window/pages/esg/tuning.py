@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 
 from engine.jobs.study import tune_study
 from engine.problems import Refusal
+from engine.studies.scores import SetUp
 from engine.tables.panel import Panel
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
@@ -31,7 +32,7 @@ from supervisor_app.window.widgets.basics import (
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.studies import verdict
-from supervisor_app.wording.studies_analysis import OPTIMISERS, tuning_outcome
+from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, tuning_outcome
 
 _REDRAW_MILLISECONDS = 1000
 
@@ -40,10 +41,11 @@ class TuningTab(Tab):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._task = Task(self)
-        self._begun: tuple[Subject, Panel | None] = (Subject(), None)
+        self._begun: tuple[Subject, SetUp, Panel | None] = (Subject(), SetUp.DEFAULT, None)
         self._latest: list[Tuning] = []
         self._timer = QTimer(self, interval=_REDRAW_MILLISECONDS)
         self._timer.timeout.connect(self._show)
+        self.set_up = Choice[SetUp](_("Set-up"), chosen=lambda _set_up: self._show())
         singly = [(_(name), (each,)) for each, name in OPTIMISERS.items()]
         self.optimisers = Choice[tuple[Optimiser, ...]](
             _("Optimiser"), [*singly, (_("Compare all six"), tuple(Optimiser))]
@@ -58,9 +60,13 @@ class TuningTab(Tab):
         self.start = button(_("Tune"), self._start, "primary")
         self.stop = button(_("Stop and keep the best"), self._keep)
         self.status = label(wrap=True)
-        self.chart = ChartView(_("Tuning"), 210)
+        self.chart = ChartView(_("Tuning"), 240)
         self._chart_card, self._courses = card(self.chart), column()
-        controls = row(self.optimisers, self.budget, self.start, self.stop, STRETCH)
+        choices = self.set_up, self.optimisers, self.budget
+        for each in choices:
+            each.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            each.setMinimumWidth(120)
+        controls = row(*choices, self.start, self.stop, STRETCH)
         content = column(self._chart_card, self._courses, STRETCH)
         layout = column(controls, self.status, (scrolling(content), 1))
         layout.setContentsMargins(0, 8, 0, 0)
@@ -68,13 +74,17 @@ class TuningTab(Tab):
         bench.changed.connect(self._outdate)
 
     def state(self, findings: Findings) -> object:
-        return findings, self.bench.tunings.get(self.bench.subject)
+        return findings, self.bench.tunings, findings.comparison
 
     def present(self, findings: Findings) -> None:
+        is_boosted = bool(findings.inquiry and findings.inquiry.description.published.is_boosted)
+        offered = (SetUp.DEFAULT, SetUp.PUBLISHED)[: 1 + is_boosted]
+        self.set_up.set_options((_(SET_UPS[each]), each) for each in offered)
+        self.set_up.setVisible(is_boosted)
         self._show()
 
     def _outdate(self) -> None:
-        if self._task.running and self._begun[1] is not self.bench.panel:
+        if self._task.running and self._begun[2] is not self.bench.panel:
             self._task.cancel()
             self._timer.stop()
 
@@ -83,13 +93,14 @@ class TuningTab(Tab):
         if findings is None or (inquiry := findings.inquiry) is None:
             return
         latest: list[Tuning] = []
-        self._begun, self._latest = (self.bench.subject, self.bench.panel), latest
+        set_up = self.set_up.value
+        self._begun, self._latest = (self.bench.subject, set_up, self.bench.panel), latest
 
         def report(tuning: Tuning) -> None:
             latest[:] = [tuning]
 
         self._task.start(
-            lambda progress: report(tune_study(inquiry, budget, progress, report)),
+            lambda progress: report(tune_study(inquiry, budget, progress, report, set_up)),
             lambda _nothing: self._keep(),
             _("Tuning"),
             self._refused,
@@ -102,7 +113,7 @@ class TuningTab(Tab):
         self._task.cancel()
         self._timer.stop()
         for tuning in self._latest[:]:
-            self.bench.keep(self._begun[0], tuning)
+            self.bench.keep(*self._begun[:2], tuning)
         self._show()
 
     def _refused(self, refusal: Refusal) -> None:
@@ -111,14 +122,25 @@ class TuningTab(Tab):
 
     def _show(self) -> None:
         bench, running = self.bench, self._task.running
-        is_live = running and self._begun[0] == bench.subject
-        tuning = next(iter(self._latest), None) if is_live else bench.tunings.get(bench.subject)
-        self.start.setEnabled(not running)
+        set_up, findings = self.set_up.value, bench.findings
+        is_live = running and self._begun[:2] == (bench.subject, set_up)
+        tuning = next(iter(self._latest), None) if is_live else bench.tunings.get(set_up)
+        self.start.setVisible(not running)
         self.stop.setVisible(running)
         if running:
             self.status.setText(_("Searching. You can stop at any time and keep the best so far."))
-        elif tuning and bench.findings:
-            self.status.setText(f"{tuning_outcome(tuning)} {verdict(bench.findings.study)}")
+        elif tuning and findings:
+            tested = verdict(findings.study)
+            if set_up is not SetUp.DEFAULT:
+                tested = _("“Models compared” tests the best of each optimiser.")
+            self.status.setText(f"{tuning_outcome(tuning)} {tested}")
+        elif set_up is not SetUp.DEFAULT:
+            self.status.setText(
+                _(
+                    "This tunes the paper's boosted trees, to compare the optimisers as the paper "
+                    "does. The forecast stays as it is."
+                )
+            )
         else:
             self.status.setText(
                 _(
@@ -132,4 +154,4 @@ class TuningTab(Tab):
         self.chart.show_chart(convergence(shown) if shown else None, smoothly=running)
         clear(self._courses)
         if shown and not running:
-            self._courses.addWidget(sheet_card(replace(tuning_sheet(shown), notes=())))
+            self._courses.addWidget(sheet_card(replace(tuning_sheet(shown, set_up), notes=())))

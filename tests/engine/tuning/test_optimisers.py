@@ -1,0 +1,122 @@
+"""One battery over every optimiser: on a test function, and tuning trees."""
+
+import time
+
+import numpy as np
+import pytest
+
+from engine.progress import Cancelled
+from engine.tuning.hunter_prey import inertia
+from engine.tuning.native import Matrix, Output
+from engine.tuning.optimisers import Optimiser, minimise
+from engine.tuning.search import Effort
+from engine.tuning.trees import Grower, Loss, Shape, rows_of
+from engine.tuning.tune import Budget, tune
+from engine.tuning.validation import Validation
+
+every_optimiser = pytest.mark.parametrize("optimiser", Optimiser)
+_RANDOM = np.random.default_rng(0)
+X = _RANDOM.integers(-3, 4, (240, 3)).astype(float)
+Y = X[:, 0] * X[:, 1] + _RANDOM.normal(size=len(X))
+FOLDS = [
+    tuple(rows_of(X[rows], Y[rows], np.zeros(120)) for rows in halves)
+    for halves in ((np.s_[:120], np.s_[120:]), (np.s_[120:], np.s_[:120]))
+]
+STUMPS = Shape(trees=10, rate=0.1, depth=1)
+
+
+def searched(optimiser, seed, effort):
+    points = []
+
+    def bowl(point):
+        points.append(point.copy())
+        return float(np.sum((point - [0.2, 0.7]) ** 2))
+
+    return minimise(optimiser, bowl, 2, effort, seed), np.array(points)
+
+
+@every_optimiser
+def test_it_finds_a_minimum_inside_the_cube_and_its_budget(optimiser):
+    effort = Effort(10, 14)
+    search, points = searched(optimiser, 0, effort)
+    assert len(points) == effort.trials and points.min() >= 0 and points.max() <= 1
+    losses = np.sum((points - [0.2, 0.7]) ** 2, axis=1)
+    assert search.curve == pytest.approx(np.minimum.accumulate(losses))
+    assert search.best == pytest.approx(points[losses.argmin()])
+    assert search.best == pytest.approx([0.2, 0.7], abs=0.03)
+
+
+@every_optimiser
+def test_a_seed_replays_it(optimiser):
+    first, again, other = (searched(optimiser, seed, Effort(4, 3))[1] for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other)
+
+
+@every_optimiser
+def test_tuning_gains_and_reports_the_true_error_of_its_best(optimiser):
+    shares, budget = [], Budget((optimiser,), Effort(3, 1))
+    tuning = tune(FOLDS, Loss(), STUMPS, budget, shares.append)
+    best = tuning.winner
+    assert best.finished and best.rmse < tuning.start_rmse / 1.5 and best.fitted == 6
+    assert 100 <= best.shape.trees <= 1000 and 0.01 <= best.shape.rate <= 1
+    refitted = Validation(FOLDS, Loss(), STUMPS, lambda: None).error_of(best.shape)
+    assert best.rmse**2 == pytest.approx(refitted)
+    assert shares == sorted(shares) and 0.8 < shares[-1] <= 1
+
+
+@every_optimiser
+def test_cancelling_leaves_the_best_so_far(optimiser):
+    reports = []
+
+    def progress(share):
+        if len(reports) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        tune(FOLDS, Loss(), STUMPS, Budget((optimiser,), Effort()), progress, reports.append)
+    (course,) = reports[-1].courses
+    assert len(course.curve) == 2 and not course.finished and np.isfinite(course.rmse)
+
+
+def test_the_optimisers_share_the_time_allowed(monkeypatch):
+    ticks = iter(range(10**6))
+    monkeypatch.setattr(time, "monotonic", lambda: next(ticks))
+    tuning = tune(FOLDS[:1], Loss(), STUMPS, Budget(tuple(Optimiser), Effort(), seconds=6 * 1050))
+    assert [each.optimiser for each in tuning.courses] == list(Optimiser)
+    assert not any(each.finished for each in tuning.courses)
+    assert next(ticks) == pytest.approx(6 * 1050, abs=30)
+
+
+def test_no_time_leaves_the_model_untuned():
+    tuning = tune(FOLDS, Loss(), STUMPS, Budget(seconds=1e-9))
+    assert tuning.courses == () and tuning.winner is None
+
+
+def test_no_point_is_fitted_twice():
+    trees = []
+    validation, point = Validation(FOLDS, Loss(), STUMPS, lambda: trees.append(1)), np.ones(2) / 2
+    error, grown = validation(point), len(trees)
+    assert validation(point + 0.001) == error and len(trees) == grown
+    validation(validation.untried(point))
+    assert validation.fitted == 2
+
+
+def test_the_inertia_falls_from_its_most_toward_its_least():
+    assert [inertia(0), inertia(1)] == pytest.approx([0.9, 0.4 * 2.25 ** (1 / 11)])
+
+
+def test_the_trees_are_those_of_the_python_package():
+    import xgboost
+
+    grower = Grower(rows_of(X, Y, np.zeros(len(Y))), Shape(20, 0.3, 3), Loss())
+    for _ in range(20):
+        grower.grow()
+    data = xgboost.DMatrix(X, Y)
+    stock = xgboost.train({"max_depth": 3, "base_score": 0, "nthread": 1}, data, 20)
+    for output, kind in zip(
+        Output, ("output_margin", "pred_contribs", "pred_interactions"), strict=True
+    ):
+        ours = grower.booster.predict(Matrix(X), output)
+        np.testing.assert_allclose(ours, stock.predict(data, **{kind: True}), atol=1e-4)
+    gains = stock.get_score(importance_type="total_gain")
+    assert grower.booster.gains(3) == pytest.approx(list(gains.values()), rel=1e-4)

@@ -1,0 +1,138 @@
+"""The ESG risk page, through the real window."""
+
+import time
+
+import pytest
+from openpyxl import load_workbook
+from PySide6.QtWidgets import QLabel
+
+from engine.project.project import Project
+from engine.studies.risk import HIGH
+from engine.studies.scores import SetUp
+from engine.tables.sources import Source
+from supervisor_app.window.pages.esg.bench import Subject
+from supervisor_app.window.widgets.table import Table
+from tests.planted import TARGETS, planted
+from tests.window import click, load, pause, settle, shown_text, visit
+
+_PLANTED = planted(100).table
+TABLE = _PLANTED.assign(EVA=_PLANTED["cash"] > 6, ISO14001=_PLANTED["roa"] > 5)
+
+
+def project(table):
+    return Project((Source("firms.csv", table.to_csv(index=False).encode()),))
+
+
+def opened(window, table=TABLE):
+    load(window, project(table))
+    return visit(window, "esg")
+
+
+def tab(page, place):
+    page.tabs.setCurrentIndex(place)
+    settle()
+    return page.tabs.currentWidget()
+
+
+def cells(table, header):
+    field = next(each for each in table.shown_fields() if each.header == header)
+    return [field.text(row) for row in table.rows.tolist()]
+
+
+def test_each_study_is_one_click_with_reasons_and_a_waterfall(window):
+    page = opened(window)
+    for code, tile in page.tiles.items():
+        click(tile)
+        study, firms = page.bench.findings.study, page.firms
+        assert study.code == code and firms.table.rows.tolist() == study.order.tolist()
+        assert "the forecast" in firms.reasons.text() and firms.waterfall.rendering
+        assert ("Rank now" in [each.header for each in firms.table.shown_fields()]) == (
+            code == "esg"
+        )
+        for words in tile.findChildren(QLabel):
+            assert words.height() >= words.fontMetrics().height()
+    page.other.show_value(Subject(column="roa"))
+    page.other.currentIndexChanged.emit(page.other.currentIndex())
+    settle()
+    assert page.bench.findings.study.target.name == "roa"
+
+
+def test_without_ratings_the_indications_stand_in_and_the_rest_say_what_they_need(window):
+    page = opened(window, TABLE.drop(columns=TARGETS))
+    assert "not the paper's greenwashing index" in page.firms.banner.text()
+    click(page.tiles["esg"])
+    assert "not an ESG rating" in shown_text(page) and "Formula: 50 ×" in shown_text(page)
+    assert "Needs: Green patents" in shown_text(page.tiles["innovation"])
+    click(page.tiles["innovation"])
+    assert "This study needs “Green patents”" in shown_text(page.absence)
+
+
+def test_grades_are_letters_and_new_data_replaces_the_old(window):
+    page = opened(window)
+    click(page.tiles["esg"])
+    letters = (TABLE["esg_score"] > 60).map({True: "AA", False: "BB"})
+    window.desk.workspace.open(project(TABLE.assign(esg_score=letters)))
+    assert page.bench.findings is None
+    settle()
+    visit(window, "esg")
+    assert set(cells(page.firms.table, "Last known")) == {"AA", "BB"}
+    assert set(cells(page.firms.table, "Forecast 2021")) <= {"B", "BB", "BBB", "A", "AA", "AAA"}
+
+
+def test_the_export_equals_the_filtered_list_and_a_firm_opens(window, saved):
+    page = opened(window)
+    firms = page.firms
+    firms.band.setCurrentIndex(1)
+    firms.table.sort_by(1)
+    assert (page.bench.findings.study.levels[firms.table.rows] == HIGH).all()
+    page.export(False)
+    settle()
+    rows = list(load_workbook(saved[0])["Ranked list"].values)
+    assert [row[2] for row in rows[-10:]] == cells(firms.table, "Enterprise")
+    assert any(str(row[0]).startswith("As on screen: Risk: High") for row in rows)
+    firms.table.select(int(firms.table.rows[3]))
+    firms.table.row_activated.emit(firms.table.current)
+    settle()
+    assert rows[-7][2] in shown_text(window.page("ranking"))
+
+
+def test_the_analysts_tabs_show_both_set_ups_and_a_chart_saves(window, saved):
+    page = opened(window)
+    click(page.tiles["disclosure"])
+    drivers = tab(page, 1)
+    drivers.set_up.setCurrentIndex(1)
+    drivers.exhibits.setCurrentRow(3)
+    settle()
+    assert drivers.set_up.value is SetUp.PUBLISHED and drivers.feature.isVisible()
+    for kind, opening in (("png", b"\x89PNG"), ("svg", b"<?xml")):
+        drivers.chart.save(kind)
+        settle()
+        assert saved[-1].read_bytes().startswith(opening)
+    forward = next(each for each in tab(page, 2).findChildren(Table) if each.isVisible())
+    assert cells(forward, "Model")[:2] == ["History and features", "Same as last year"]
+    assert cells(forward, "Set-up")[2:] == ["As published"] * 3
+    assert "of the 32 features" in shown_text(tab(page, 3))
+    assert "The average prediction goes from" in shown_text(tab(page, 4))
+    assert [each.name for each in page.scenarios.sheets()] == ["Subgroups", "What if"]
+
+
+@pytest.mark.parametrize("set_up", [SetUp.DEFAULT, SetUp.PUBLISHED])
+def test_a_cancelled_tuning_keeps_the_best_so_far(window, set_up):
+    page = opened(window)
+    click(page.tiles["disclosure"])
+    tuning = tab(page, 5)
+    tuning.set_up.show_value(set_up)
+    tuning.budget.setCurrentIndex(tuning.budget.count() - 1)
+    tuning.start.click()
+    deadline = time.monotonic() + 60
+    while tuning.chart.drawing is None:
+        assert time.monotonic() < deadline
+        pause(0.01)
+    (tuning.stop if set_up is SetUp.DEFAULT else window.status.cancel).click()
+    settle()
+    kept, findings = page.bench.tunings[set_up], page.bench.findings
+    assert not kept.courses[0].finished and tuning.start.isVisible()
+    if set_up is SetUp.DEFAULT:
+        assert findings.inquiry.tuned == (kept.winner and kept.winner.shape)
+    else:
+        assert findings.comparison.forward[-1].tuned_by == "ihpo" and not findings.inquiry.tuned
