@@ -4,12 +4,14 @@ import csv
 from pathlib import Path
 from zipfile import ZipFile
 
+from engine.jobs.sample import sample_sources
 from engine.studies.descriptions import descriptions
 from installer.proof.job import Copy, check, workbook_rows
 from installer.tools import run
 from supervisor_app.cli.main import COMMANDS, REFUSED
 
 _SAMPLE = "样例 数据"
+_SMALL = "少量 数据"
 _VISITS = 50
 
 
@@ -32,6 +34,14 @@ class _Terminal:
             return list(csv.DictReader(file))
 
 
+def small_sample(work: Path) -> str:
+    """A folder of `work`, with so few enterprises that the long commands end soon."""
+    (work / _SMALL).mkdir(exist_ok=True)
+    for source in sample_sources("zh", enterprises=500):
+        (work / _SMALL / source.name).write_bytes(source.data)
+    return _SMALL
+
+
 def use_commands(copy: Copy, work: Path, project: Path) -> None:
     terminal = _Terminal(copy, work)
     check("打开" in terminal.run("--help", "--language", "zh"), "its help is printed as UTF-8")
@@ -43,7 +53,8 @@ def use_commands(copy: Copy, work: Path, project: Path) -> None:
     check(ranked[0]["reasons"] and ranked[0]["class"] == "C", f"rank lists {len(ranked):,}")
     again = terminal.table("rank", copy.native(project))
     check(len(again) == len(ranked), "rank reads the project file that the window saved")
-    tested = terminal.table("evidence", _SAMPLE)
+    small = small_sample(work)
+    tested = terminal.table("evidence", small)
     methods = {row["method"] for row in tested if row["auc"]}
     check(len(methods) > 1, f"evidence tests {len(methods)} methods")
 
@@ -52,19 +63,19 @@ def use_commands(copy: Copy, work: Path, project: Path) -> None:
     check(sum(row["id"] in cells for row in ranked) >= _VISITS, f"plan draws {_VISITS} visits")
     check(terminal.run("verify", planned.name, _SAMPLE), "verify replays the plan")
 
-    _use_studies(terminal)
+    _use_studies(terminal, small)
     refusal = terminal.run("rank", "absent.csv", "--out", "absent.xlsx", status=REFUSED)
     check(not refusal and not (work / "absent.xlsx").exists(), "a missing file is refused")
     check(terminal.used.issuperset(COMMANDS), f"all {len(COMMANDS)} commands were run")
 
 
-def _use_studies(terminal: _Terminal) -> None:
+def _use_studies(terminal: _Terminal, folder: str) -> None:
     for name in descriptions():
-        forecasts = [row["forecast"] for row in terminal.table("study", name, _SAMPLE)]
+        forecasts = [row["forecast"] for row in terminal.table("study", name, folder)]
         check(len(set(forecasts)) > 1, f"study {name} forecasts {len(forecasts):,}")
     # Only this loads Optuna, and the models of the paper's set-up.
     tuning = ("--tune", "5", "--optimiser", "bayesian")
-    full = terminal.write("研究.xlsx", "study", "greenwashing", _SAMPLE, "--full", *tuning)
+    full = terminal.write("研究.xlsx", "study", "greenwashing", folder, "--full", *tuning)
     with ZipFile(full) as parts:
         pictures = [name for name in parts.namelist() if name.endswith(".png")]
     check(pictures, f"a full, tuned study has {len(pictures)} charts")

@@ -21,6 +21,7 @@ from PySide6.QtGui import QAction, QKeySequence, QTextDocument
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 _PATIENCE = 300
+_BRIEFS = 10
 
 
 class Tour:
@@ -40,10 +41,12 @@ class Tour:
 
     def settle(self) -> None:
         self.hands.settle(_PATIENCE)
+        assert not self.seen["failures"], "\n".join(self.seen["failures"])
 
     def main_job(self) -> None:
         from supervisor_app.language import _
         from supervisor_app.window.rail import STOPS
+        from supervisor_app.wording.plans_visits import cases
 
         self._press(self.window, _("Try with sample data"))
         self._export(self.window.page("ranking"), _("Export"), "ranking.xlsx")
@@ -51,7 +54,7 @@ class Tour:
         self._press(plan, _("Draw the plan"))
         self._export(plan, _("Export workbook"), "plan.xlsx")
         self._answer("briefs.pdf")
-        plan.exports.briefs()
+        plan.exports.briefs(cases(plan.exports.filing.plan)[:_BRIEFS])
         self.settle()
         self.seen["charts"] = {name: self._look_at(name) for name in STOPS}
         self.seen["manual"] = self._read_manual()
@@ -119,7 +122,8 @@ class Tour:
 
     def _note(self, notice: Any) -> None:
         if notice.failure:
-            self.seen["failures"].append(notice.text)
+            log = notice.file.read_text(encoding="utf-8") if notice.file else ""
+            self.seen["failures"].append(f"{notice.text}\n{log}")
 
 
 def _import_everything() -> int:

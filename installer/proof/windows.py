@@ -4,16 +4,20 @@ import time
 from pathlib import Path
 
 from engine.project.naming import SUFFIX
+from installer.proof.commands import small_sample
 from installer.proof.job import Copy, check, display, hostile_python
 from installer.proof.lifetime import FOLDER, live_through
 from installer.proof.wine import Wine
 from installer.target import target
 from installer.tools import NAME, VERSION, require, say
 from installer.windows.program import setup_program
+from supervisor_app.cli.main import REFUSED
 
 # Longer than any string that NSIS can hold.
 _LONG_PATH = ";".join(f"C:\\Tools\\Program {number}" for number in range(70))
 _UNINSTALL_SECONDS = 300
+# Runs a command while its last argument is held open, as Excel holds a workbook.
+_HOLDER = "import subprocess, sys; f = open(sys.argv[-1]); sys.exit(subprocess.call(sys.argv[1:]))"
 
 
 def prove(setup: Path, work: Path) -> None:
@@ -54,6 +58,8 @@ def _prove(wine: Wine, setup: Path, work: Path) -> None:
     wine.run("reg", "copy", "HKCU\\Software\\Classes", "HKLM\\Software\\Classes", "/s", "/f")
     check(f"{kept_path};C:\\\\{FOLDER}\\\\bin" in wine.registry(), "a long PATH gains its folder")
 
+    _write_over_an_open_file(wine, folder, work)
+
     def uninstall(status: int) -> None:
         wine.run(folder / "uninstall.exe", "/S", status=status)
         # It hands over to a copy of itself, whose last act is to delete its own registry key.
@@ -80,6 +86,17 @@ def _prove(wine: Wine, setup: Path, work: Path) -> None:
     gone = not shortcuts[0].exists() and FOLDER not in registry and SUFFIX not in registry
     check(gone, "the Start menu entry, file association and registry keys are gone")
     check(f'{kept_path}"' in registry, "PATH is as it was")
+
+
+def _write_over_an_open_file(wine: Wine, folder: Path, work: Path) -> None:
+    held = work / "held.csv"
+    held.write_text("earlier")
+    command = wine.native(folder / "bin" / f"{NAME}.exe")
+    rank = (command, "rank", wine.native(work / small_sample(work)), "--out", wine.native(held))
+    wine.run(folder / "runtime" / "python.exe", "-I", "-B", "-c", _HOLDER, *rank, status=REFUSED)
+    untouched = held.read_text() == "earlier" and not any(work.glob(".*.part"))
+    wine.run(*rank)
+    check(untouched and held.read_bytes() != b"earlier", "a file is replaced only when closed")
 
 
 def _earlier_version(scratch: Path) -> Path:

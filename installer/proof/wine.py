@@ -18,6 +18,12 @@ _COLOUR_FUNCTIONS = (
     "OpenColorProfileW",
     "WcsCreateIccProfile",
 )
+# Libraries written in Rust take their random numbers from here.
+_RANDOM = """\
+#include <windows.h>
+#include <ntsecapi.h>
+BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, size); }
+"""
 
 
 class Wine:
@@ -35,7 +41,7 @@ class Wine:
         }
 
     def prepare(self, scratch: Path) -> None:
-        """Add what Windows has and Wine 8 lacks: a full C runtime, ICU, and colour profiles."""
+        """Add what Windows has and Wine 8 lacks: a full C runtime, and three libraries."""
         self.drive.parent.mkdir()
         # Wine takes its language from the locale's name, so any UTF-8 locale serves under it.
         locales = Path(self.env["LOCPATH"])
@@ -56,10 +62,15 @@ class Wine:
         icu = (system / f"icuuc{_ICU}.dll").read_bytes().decode("latin-1")
         names = sorted(set(re.findall(rf"\0((?:ucnv|UCNV)_\w+)_{_ICU}(?=\0)", icu)))
         forwards = "".join(f"{name} = icuuc{_ICU}.{name}_{_ICU}\n" for name in names)
-        (scratch / "icuuc.def").write_text(f"EXPORTS\n{forwards}")
         stubs = "".join(f"void *{name}(void) {{ return 0; }}\n" for name in _COLOUR_FUNCTIONS)
-        (scratch / "mscms.c").write_text(stubs)
-        for source in (scratch / "icuuc.def", scratch / "mscms.c"):
+        sources = {
+            "icuuc.def": f"EXPORTS\n{forwards}",
+            "mscms.c": stubs,
+            "bcryptprimitives.c": _RANDOM,
+        }
+        for name, text in sources.items():
+            source = scratch / name
+            source.write_text(text)
             library = system / f"{source.stem}.dll"
             library.unlink(missing_ok=True)
             compiler.run("gcc", "-shared", source, "-o", library)
