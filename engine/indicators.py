@@ -36,10 +36,12 @@ class Indicator:
     veto: Veto = Veto.NONE
 
     def as_kind(self, kind: Kind) -> Self:
-        """Becoming an incident brings the veto on class A, and ceasing to be one lifts it."""
+        """Only an incident starts with the veto on class A, and it is bad to lack a credential."""
         if kind is self.kind:
             return self
-        return replace(self, kind=kind, veto=Veto.BARS_A if kind is Kind.INCIDENT else Veto.NONE)
+        veto = Veto.BARS_A if kind is Kind.INCIDENT else Veto.NONE
+        changed = replace(self, kind=kind, veto=veto)
+        return changed.with_bad(0) if kind is Kind.CREDENTIAL else changed
 
     def with_bad(self, bad: int) -> Self:
         """The weight turns with the bad value, so that it still counts against it."""
@@ -51,6 +53,11 @@ def built_in() -> tuple[Indicator, ...]:
     """The paper's seven indicators, with its weights and the default vetoes."""
     table = tomllib.loads((FOLDER / "indicators.toml").read_text(encoding="utf-8"))
     return msgspec.convert(table["indicators"], tuple[Indicator, ...])
+
+
+def as_indicator(name: str) -> Indicator:
+    """What a column starts as when it is ticked: the built-in indicator, or else an incident."""
+    return next((each for each in built_in() if each.name == name), from_weight(name, -1.0))
 
 
 def from_weight(name: str, weight: float) -> Indicator:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from pathlib import Path
 from textwrap import dedent
 
@@ -10,6 +11,7 @@ import pytest
 
 from engine.jobs.read import read
 from engine.problems import Refusal
+from engine.tables.problems import TableProblem
 from engine.tables.sources import Source
 from supervisor_app.reports.csv_table import csv_text
 from supervisor_app.wording.problems import describe_all
@@ -50,6 +52,31 @@ def with_cell(book, cell):
             for name in archive.namelist()
         ]
     return zipped(parts, "far.xlsx")
+
+
+def outsized():
+    """Small files that stand for far more than fits in memory, with why each is refused."""
+    packer = zlib.compressobj(wbits=-15)
+    block = packer.compress(bytes(10_000_000)) + packer.flush(zlib.Z_FULL_FLUSH)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("a.csv", block * 400 + packer.flush())
+        member = archive.getinfo("a.csv")
+        member.compress_type, member.file_size = zipfile.ZIP_DEFLATED, 4_000_000_000
+    bomb, book = Source("4 GB.zip", file.getvalue()), workbook([["id", "year"]])
+    far = with_cell(book, b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')
+    wide = with_cell(book, b'<row r="2">' + b"<c><v>1</v></c>" * 1_000_000 + b"</row>")
+    page = '<table><tr><td colspan="1000000">id</td></tr></table>'
+    return {
+        bomb: TableProblem.UNPACKS_TOO_LARGE,
+        zipped([bomb], "nested.zip"): TableProblem.UNPACKS_TOO_LARGE,
+        far: TableProblem.FAR_CELL,
+        Source("wide.xlsx", wide.data): TableProblem.TOO_MANY_COLUMNS,
+        text_file("id,year" + ",x" * 1_000_000, "wide.csv"): TableProblem.TOO_MANY_COLUMNS,
+        text_file("id,year\n" + "A,2019" + ",1" * 1_000_000, "long row.csv"): (
+            TableProblem.TOO_MANY_COLUMNS
+        ),
+        text_file(page, "wide.xls"): TableProblem.TOO_MANY_COLUMNS,
+    }
 
 
 def panel_of(*files, **arguments):

@@ -12,7 +12,7 @@ from engine.tables.headings import known_name
 from engine.tables.layout import Layout, is_value
 from engine.tables.periods import period, year_named
 from engine.tables.problems import Findings, TableProblem
-from engine.tables.vocabulary import folded, recognise, words
+from engine.tables.vocabulary import folded, recognise, squeezed, words
 
 _CODE = re.compile(r"[\w./#'=\"+-]*\d[\w./#\"-]*", re.ASCII)
 # The names of listed firms under special treatment begin with *ST.
@@ -94,7 +94,7 @@ def find_body(
 
 
 def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick: Tick) -> Ints:
-    """What each row's key says. Without one, its name does, or a remark in its first cell."""
+    """What each row's key says. Without one, its name does. A total or note may lead the row."""
     said = _said(grid, key, rows, tick)
     blank = said == _Says.NOTHING
     if name is not None:
@@ -103,6 +103,9 @@ def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick
         return said
     leading = _said(grid, first, rows, tick)
     leads = (leading == _Says.NOTE) | (blank & (leading > np.maximum(said, _Says.WORDS)))
+    # A total may count the enterprises where their names stand: 小计, 12家.
+    if first != name and 2 * np.count_nonzero(totals := leading == _Says.TOTAL) < len(rows):
+        leads |= totals
     return np.where(leads, leading, said)
 
 
@@ -110,8 +113,7 @@ def _holding(grid: Grid, text: str) -> Bools:
     """The rows that have this text in any column."""
     found = np.zeros(grid.height, bool)
     for cells in grid.columns if text else ():
-        if (same := cells.texts == text).any():
-            found |= same[cells.codes]
+        found |= cells.holding(text)
     return found
 
 
@@ -128,9 +130,12 @@ def _says(cell: Cell) -> _Says:
         return _Says.CODE
     if not cell:
         return _Says.NOTHING
-    key = folded(cell[:100])
+    text = squeezed(cell[:100])
+    key = text if text.isalnum() else folded(text)
     if re.fullmatch(words().total, key):
         return _Says.TOTAL
+    if re.fullmatch(words().hint, text):
+        return _Says.NOTE
     noted = re.match(words().note, key)
     if ":" in cell or "：" in cell:
         return _Says.NOTE if noted else _Says.REMARK

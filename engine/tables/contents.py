@@ -9,7 +9,7 @@ from enum import Enum, auto
 import numpy as np
 
 from engine.tables.grid import Cell, Cells, spelt
-from engine.tables.values import grade, number, yes_no
+from engine.tables.values import answer, grade, number, yes_no
 from engine.tables.vocabulary import Content, content_of, folded, is_missing, words
 
 _SAMPLED = 100
@@ -21,6 +21,7 @@ class Sort(Enum):
     SMALL_COUNT = auto()
     NUMBER = auto()
     YES_NO = auto()
+    ANSWER = auto()
     LETTER = auto()
     GRADE = auto()
     CODE = auto()
@@ -35,7 +36,7 @@ _BEYOND = (Sort.SMALL_COUNT, Sort.NUMBER)
 
 def tally(cells: Cells) -> Tally:
     """About how many cells there are of each sort, from the commonest values and a sample."""
-    counts = np.bincount(cells.codes, minlength=len(cells.texts)).astype(float)
+    counts = np.bincount(cells.codes, minlength=cells.listed).astype(float)
     chosen = np.arange(len(counts))
     if len(counts) > 2 * _SAMPLED:
         common = np.argpartition(-counts, _SAMPLED)[:_SAMPLED]
@@ -84,14 +85,15 @@ def judge(name: str, found: Tally, indicators: Collection[str]) -> Content:
     if grades >= 0.7 and (found[Sort.GRADE] or re.search(words().grade_header, header)):
         return Content.GRADE
     asked = name in indicators or header.startswith(("是否", "有无"))
-    answers = share(found, Sort.YES_NO, *_BINARY)
+    answers = share(found, Sort.YES_NO, Sort.ANSWER, *_BINARY)
     if asked and not share(found, *_BEYOND) and answers:
         return Content.YES_NO
     if found[Sort.YES_NO] and answers >= 0.7 and share(found, *_BEYOND) < 0.05:
         return Content.YES_NO
     if re.search(words().label_header, header) or share(found, Sort.CODE) > 0.05:
         return Content.TEXT
-    return Content.NUMBER if numbers > share(found, Sort.TEXT) + grades else Content.TEXT
+    worded = share(found, Sort.TEXT, Sort.ANSWER)
+    return Content.NUMBER if numbers > worded + grades else Content.TEXT
 
 
 def _sort(cell: Cell) -> Sort | None:
@@ -108,4 +110,4 @@ def _sort(cell: Cell) -> Sort | None:
         return Sort.YES_NO
     if math.isfinite(grade(cell)):
         return Sort.LETTER if len(spelt(cell).removesuffix("级")) == 1 else Sort.GRADE
-    return Sort.TEXT
+    return Sort.ANSWER if math.isfinite(answer(cell, 1)) else Sort.TEXT

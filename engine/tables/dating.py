@@ -1,7 +1,7 @@
 """The period of each row: from a column, else from the title, the sheet's name or the file's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import PurePosixPath
 
@@ -9,10 +9,10 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.problems import Place
-from engine.tables.grid import Cells, Grid, Tick, address, spelt
+from engine.tables.grid import Cell, Cells, Grid, Tick, address, last_filled, spelt
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
-from engine.tables.periods import YEAR, part_of_year, period_reader, year_named
+from engine.tables.periods import YEAR, part_of_year, period, period_reader, year_named
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import YearFrom
 
@@ -20,9 +20,17 @@ _STRAY_YEARS = 3
 
 
 def periods_in_columns(
-    grid: Grid, columns: Sequence[Column], rows: Ints, findings: Findings, tick: Tick
+    grid: Grid,
+    columns: Sequence[Column],
+    rows: Ints,
+    table_year: Callable[[], int],
+    findings: Findings,
+    tick: Tick,
 ) -> Ints | None:
-    """0 where a row has none. None if there is no such column, or nothing in it is a period."""
+    """0 where a row has none. None if there is no such column, or nothing in it is a period.
+
+    `table_year` completes the dates that name no year, such as 7月3日.
+    """
     found: dict[str, Ints] = {}
     dating = sorted(
         (c for c in columns if c.name in ("year", "date")), key=lambda c: c.name == "date"
@@ -30,6 +38,12 @@ def periods_in_columns(
     for column in dating:
         cells = grid.columns[column.index].at(rows)
         periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, tick)
+        if column.name == "year" and all(len(spelt(each)) < 4 for each in cells.values(0, 200)):
+            periods = np.where(periods > 0, periods, cells.each(_short_year, np.int32, tick))
+        elif len(dating) == 1 and not periods.all():
+            days = cells.each(_day_alone, np.int32, tick) * (periods == 0)
+            if days.any() and (year := table_year()):
+                periods = np.where(days > 0, year * YEAR + days, periods)
         if periods.any():
             found[column.name] = periods[cells.codes]
     if not found:
@@ -53,6 +67,14 @@ def periods_in_columns(
     return periods
 
 
+def _short_year(cell: Cell) -> int:
+    return period(f"{spelt(cell)}年") if re.fullmatch(r"\d\d", spelt(cell)) else 0
+
+
+def _day_alone(cell: Cell) -> int:
+    return 0 if spelt(cell).isdecimal() else part_of_year(cell, in_quarters=False)
+
+
 def _days(grid: Grid, column: Column, rows: Ints, tick: Tick) -> Ints:
     cells = grid.columns[column.index].at(rows)
     in_quarters = bool(re.search("季|quarter", column.key.lower()))
@@ -63,11 +85,6 @@ def _days(grid: Grid, column: Column, rows: Ints, tick: Tick) -> Ints:
 def was_merged(blank: Bools) -> bool:
     """Whether a key is written only where it changes, as merged cells are when saved as text."""
     return bool(len(blank) > 3 and not blank[0] and blank.mean() >= 0.45)
-
-
-def last_filled(blank: Bools) -> Ints:
-    """For each row, the nearest at or above it that is not blank."""
-    return np.maximum.accumulate(np.where(blank, 0, np.arange(len(blank))))
 
 
 def year_around(

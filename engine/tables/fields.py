@@ -9,23 +9,23 @@ import numpy as np
 from engine.arrays import Floats
 from engine.indicators import Indicator, Kind
 from engine.tables.contents import holds_counts
-from engine.tables.grid import Cell, Tick, address, spelt
+from engine.tables.grid import BATCH, Cell, Tick, address, spelt
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.table import Field, Part, Table
 from engine.tables.values import (
     UNREADABLE,
+    answer,
     decimal_mark,
     grade,
     names_a_fault,
     number,
     numbers,
-    yes_no,
 )
 from engine.tables.vocabulary import Content, folded, words
 
-_BATCH = 2000
 # Beyond this a number is a placeholder or a fault, and would overflow in single precision.
 _LARGEST = 1e30
+_TIMES = ("次", "件", "起")
 MARK_SAMPLE = 100
 
 
@@ -64,11 +64,12 @@ def read_field(
 
 
 def bad_value(name: str, fields: Iterable[Field], indicators: Mapping[str, Indicator]) -> int:
-    """The indicator's. Any other column's is 1, unless its verdicts are passes, such as 合格."""
+    """The indicator's. Any other column's is 1, unless it speaks of passes, such as 合格."""
     if name in indicators:
         return indicators[name].bad
     texts = (text for field in fields for text in field.cells.texts[:MARK_SAMPLE].tolist())
-    return int(bool(re.search(words().adverse_header, folded(name))) or names_a_fault(texts))
+    is_adverse = bool(re.search(words().adverse_header, folded(name)))
+    return int(is_adverse or names_a_fault([*texts, *([] if name.isascii() else [name])]))
 
 
 def flag_values(
@@ -82,16 +83,17 @@ def flag_values(
     texts = field.cells.texts[:MARK_SAMPLE].tolist()
     counts = _counts(name, field, indicators)
     # With no ticks beside it, an x is as often a tick as a cross.
-    crosses_alone = {text.lower() for text in texts if text} == {"x"} and np.isnan(
+    crosses_alone = {text.lower() for text in texts if text} == {"x"} and not len(
         field.cells.numbers
-    ).all()
+    )
 
     def read(cell: Cell) -> float:
         if crosses_alone and cell:
             return UNREADABLE
-        if counts and 1 < (times := number(cell)) < math.inf and times == int(times):
+        is_count = counts or (_is_counted(name, indicators) and spelt(cell).endswith(_TIMES))
+        if is_count and 1 < (times := number(cell)) < math.inf and times == int(times):
             return 1
-        return yes_no(cell, bad)
+        return answer(cell, bad)
 
     values: Floats = field.cells.each(read, float, tick)
     return values
@@ -104,10 +106,13 @@ def mark_sample(field: Field) -> list[str]:
     return [text for text in spread if "," in text or "." in text][:MARK_SAMPLE]
 
 
-def _counts(name: str, field: Field, indicators: Mapping[str, Indicator]) -> bool:
+def _is_counted(name: str, indicators: Mapping[str, Indicator]) -> bool:
     indicator = indicators.get(name)
-    counted = indicator is not None and indicator.kind == Kind.INCIDENT and indicator.bad == 1
-    return counted and (
+    return indicator is not None and indicator.kind == Kind.INCIDENT and indicator.bad == 1
+
+
+def _counts(name: str, field: Field, indicators: Mapping[str, Indicator]) -> bool:
+    return _is_counted(name, indicators) and (
         holds_counts(field.tally) or bool(re.search("[(（][次件起][)）]", field.header))
     )
 
@@ -127,10 +132,11 @@ def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floa
             read=read,
         )
     size = field.unit.size if field.unit else 1.0
-    values, written = field.cells.numbers.copy(), np.flatnonzero(field.cells.texts != "")
-    for start in range(0, len(written), _BATCH):
+    values = np.concatenate([np.full(len(field.cells.texts), np.nan), field.cells.numbers])
+    written = np.flatnonzero(field.cells.texts != "")
+    for start in range(0, len(written), BATCH):
         tick()
-        places = written[start : start + _BATCH]
+        places = written[start : start + BATCH]
         values[places] = numbers(field.cells.texts[places].tolist(), mark, size)
     values[np.abs(values) > _LARGEST] = UNREADABLE
     return _scaled(values, size) if field.converts else values

@@ -18,6 +18,8 @@ _BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]*)[)\]】〕]")
 _BEFORE_UNIT = re.compile(r"[/_,:\s]+|(?=[十百千]?[万萬亿億千]元$)")
 _HARMLESS = re.compile("或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|")
 _TURNED_ROUND = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[=:为](否|no)")
+# A query across CSMAR's tables puts the table's name first: FS_Combas.Stkcd.
+_TABLE_NAME = re.compile(r"^(?:[A-Z]{2,5}|csmar)_\w+\.", re.ASCII)
 _SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
 
 OWN, SEPARATE, PARTIAL = 0, 1, 2
@@ -136,7 +138,7 @@ def _cell(cell: str) -> _Cell:
         elif aside not in tags:
             qualified |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
     is_share = "%" in stem or (found is not None and found.size < 1)
-    known = recognise(stem) or recognise(bare) or _bilingual(bare, asides)
+    known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, asides)
     # 净利润(同比) and 净利润(%) are not the profit.
     is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
     if is_other or _TURNED_ROUND.search(squeezed(stem)):

@@ -62,6 +62,13 @@ def read_ids(
     return ids
 
 
+def kind_of_id(text: str) -> str:
+    """The known name for a code that can be of only one kind, or ""."""
+    if _CREDIT.fullmatch(text) and not text.isdecimal():
+        return "credit_code"
+    return "stock_code" if _STOCK.fullmatch(text) else ""
+
+
 def padded(text: str) -> str:
     """A code that begins with a zero has lost none: 00700 is in Hong Kong, 000700 in Shenzhen."""
     return text.zfill(STOCK_DIGITS) if text.isdecimal() and text[0] != "0" else text

@@ -12,6 +12,7 @@ from engine.problems import NOWHERE, Refusal
 from engine.progress import Progress
 from engine.tables import completeness, limits
 from engine.tables.assembling import Assembler, Placed, add_sums, by_column, name_alike, spelt_alike
+from engine.tables.grid import Cells, last_filled
 from engine.tables.labels import Labels, distinct
 from engine.tables.matching import match
 from engine.tables.merging import is_summed
@@ -199,8 +200,7 @@ class Joiner:
             if name in GROUPINGS:
                 labels = spelt_alike(labels, rows.years)
             if of_sites or name in IDENTITY:
-                above = np.maximum.accumulate(np.where(labels.codes > 0, np.arange(size), 0))
-                labels = labels.at(np.maximum(above, first_row))
+                labels = labels.at(np.maximum(last_filled(labels.codes == 0), first_row))
             texts[name] = labels
         return numbers, texts
 
@@ -260,7 +260,9 @@ def _keep_findings_only(results: Table, year: int, indicators: Mapping[str, Indi
     (part,) = results.parts
     for name, each in part.fields.items():
         bad = indicators[name].bad if name in indicators else 1
-        each.cells.numbers[(part.periods // YEAR == year) & (each.cells.numbers != bad)] = np.nan
+        values = np.r_[np.nan, each.cells.numbers][each.cells.codes]
+        values[(part.periods // YEAR == year) & (values != bad)] = np.nan
+        part.fields[name] = replace(each, cells=Cells.of_numbers(values))
 
 
 def _forget_clean(

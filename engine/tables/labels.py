@@ -9,10 +9,8 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Bools, Ints, Texts
-from engine.tables.grid import Cell, Cells, Tick
+from engine.tables.grid import BATCH, TEXT, Cell, Cells, Tick
 from engine.tables.values import plain_text
-
-_BATCH = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +38,7 @@ class Labels:
 
     def respelt(self, spell: Callable[[str], str], tick: Tick) -> Self:
         index = _index()
-        codes = _coded([spell], self.texts, index, tick)
+        codes = _coded(spell, self.texts, index, tick)
         return type(self)(codes[self.codes], list(index))
 
     def otherwise(self, other: Self, tick: Tick) -> Self:
@@ -68,7 +66,7 @@ def distinct(values: Ints) -> Ints:
 def united(columns: Sequence[Labels], tick: Tick) -> tuple[Texts, list[Ints]]:
     """The texts of all the columns, sorted, and each column's codes into them."""
     texts, codes = _pooled(columns, tick)
-    order = np.argsort(np.array(texts, np.dtypes.StringDType()), kind="stable")
+    order = np.argsort(np.array(texts, TEXT), kind="stable")
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
     return np.array(texts, object)[order], [places[each] for each in codes]
@@ -80,18 +78,16 @@ def _index() -> dict[str, int]:
 
 def _pooled(columns: Sequence[Labels], tick: Tick) -> tuple[list[str], list[Ints]]:
     index = _index()
-    codes = [_coded([], column.texts, index, tick)[column.codes] for column in columns]
+    codes = [_coded(str, column.texts, index, tick)[column.codes] for column in columns]
     return list(index), codes
 
 
 def _coded(
-    spellings: list[Callable[[str], str]], texts: list[str], index: dict[str, int], tick: Tick
+    spell: Callable[[str], str], texts: list[str], index: dict[str, int], tick: Tick
 ) -> Ints:
     codes = np.empty(len(texts), np.int32)
-    for start in range(0, len(texts), _BATCH):
+    for start in range(0, len(texts), BATCH):
         tick()
-        batch = texts[start : start + _BATCH]
-        for spell in spellings:
-            batch = list(map(spell, batch))
-        codes[start : start + _BATCH] = list(map(index.__getitem__, batch))
+        spelt = map(spell, texts[start : start + BATCH])
+        codes[start : start + BATCH] = list(map(index.__getitem__, spelt))
     return codes

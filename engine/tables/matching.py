@@ -22,6 +22,7 @@ _LEGAL_FORM = re.compile(
     r"^(s?st|주식회사|the)|(集团|控股)?(股份)?(有限)?(责任)?公司$|(集团|股份|厂)$|주식회사$"
     r"|(company|co|corporation|corp)?(ltd|limited|inc|llc|gmbh|plc)?$"
 )
+_FORMER_NAME = re.compile("(?:(?<=公司)|(?<=厂))(原|曾用名).+")
 _NEAR_SOUGHT = 2000
 _NEAR_OFFERED = 3
 
@@ -32,6 +33,7 @@ def match(
     """Set each table's `who`. Returns the sorted ids, the first being "", and near matches."""
     _spell_alike(tables, tick)
     _link(tables, tick)
+    _link_by_name(tables, findings, tick)
     near = _match_names(tables, same_as, findings, tick)
     ids, codes = united([table.ids for table in tables], tick)
     for table, who in zip(tables, codes, strict=True):
@@ -92,6 +94,29 @@ def _link(tables: Sequence[Table], tick: Tick) -> None:
                 table.ids = table.ids.respelt(linked, tick)
             for table in gapped:
                 table.ids = table.ids.otherwise(table.other_ids[kind].respelt(linked, tick), tick)
+
+
+def _link_by_name(tables: Sequence[Table], findings: Findings, tick: Tick) -> None:
+    """Ids of another kind that match nothing, such as permit numbers, give way to exact names."""
+    named = [table for table in tables if table.ids.codes.any() and table.names.codes.any()]
+    main = min((table.id_kind for table in named), key=list(terms()).index, default="")
+    others = [table for table in named if table.id_kind != main]
+    if not others:
+        return
+    taken = {text for table in tables if table.id_kind == main for text in table.ids.texts[1:]}
+    apart = [table for table in others if taken.isdisjoint(table.ids.texts)]
+    if not apart:
+        return
+    pairs = (pair for t in named if t.id_kind == main for pair in t.names.pairs(t.ids))
+    ids = _only((_key(name, tick, at), id_) for at, (name, id_) in enumerate(pairs))
+    found = [table.names.respelt(lambda name: ids.get(folded(name), ""), tick) for table in apart]
+    links = _only(pair for t, each in zip(apart, found, strict=True) for pair in t.ids.pairs(each))
+    for table, each in zip(apart, found, strict=True):
+        if rows := int(np.count_nonzero(each.codes)):
+            findings.add(TableProblem.LINKED_BY_NAME, table.place, rows=rows)
+    for table in tables:
+        if table.id_kind in {each.id_kind for each in apart}:
+            table.ids = table.ids.respelt(lambda text: links.get(text) or text, tick)
 
 
 def _only(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -187,6 +212,6 @@ def _near(
 
 
 def _variants(key: str) -> set[str]:
-    core = _LEGAL_FORM.sub("", key[:80]) or key
+    core = _LEGAL_FORM.sub("", _FORMER_NAME.sub("", key[:80])) or key
     shorter = (core[:at] + core[at + 1 :] for at in range(len(core)) if not core[at].isdigit())
     return {core, *shorter} if len(core) > 4 else {core}

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 
 from engine.arrays import Ints
+from engine.tables.clues import key_in_values, subject, surroundings, vague_names
 from engine.tables.contents import Sort, cannot_be_yes_no, share, tally
 from engine.tables.grid import Cells, Grid, letters, spelt
 from engine.tables.headings import OWN, Heading, heading, is_unit, scope_of
+from engine.tables.layout import Layout
 from engine.tables.options import LEFT_OUT, OWN_NAME
 from engine.tables.vocabulary import Content, content_of, folded, recognise, terms
 
 UNIT = "(unit)"
 _WHO = ("name", "industry", "region")
 _SAMPLED_ROWS = 5000
+_KEY_WITHIN = 10
 
 
 @dataclass(frozen=True)
@@ -53,36 +56,37 @@ class Choices:
         return known[0] if known else name
 
 
-def name_columns(
-    grid: Grid, headings: Sequence[Heading], rows: Ints, choices: Choices, subject: str
-) -> list[Column]:
-    """`subject` names the columns that are headed by a year alone."""
-    sample = rows[:_SAMPLED_ROWS]
+def name_columns(grid: Grid, layout: Layout, rows: Ints, choices: Choices) -> list[Column]:
+    sample, about = rows[:_SAMPLED_ROWS], subject(grid.place, layout.titles)
+    headers = [each.text for each in layout.headings]
+    vague = vague_names(surroundings(grid.place, (*layout.titles, *headers)))
 
     def cells(column: Column) -> Cells:
         return grid.columns[column.index].at(sample)
 
     present = [
         (index, each)
-        for index, each in enumerate(headings)
+        for index, each in enumerate(layout.headings)
         if each.parts or grid.columns[index].filled()[rows].any()
     ]
     columns, seen = [], Counter[object]()
     for index, each in present:
         seen[each.stem, each.period, each.scope] += bool(each.stem)
         twin = seen[each.stem, each.period, each.scope]
-        columns.append(_first_guess(index, each, choices, subject, twin))
+        known, rank = vague.get(folded(each.stem), (each.known, each.rank))
+        found = replace(each, known=known, rank=rank)
+        columns.append(_first_guess(index, found, choices, about, twin))
     columns = [column if column.chosen else _checked(column, cells) for column in columns]
-    columns = _with_periods(_with_id(columns, cells), choices)
+    columns = _with_periods(_with_id(_with_key(columns, cells), cells), choices)
     return _distinct(_with_measures(columns))
 
 
-def _first_guess(index: int, found: Heading, choices: Choices, subject: str, twin: int) -> Column:
-    """`twin` counts the columns with this header so far."""
+def _first_guess(index: int, found: Heading, choices: Choices, about: str, twin: int) -> Column:
+    """`about` names a column headed by a year alone. `twin` counts this header's columns so far."""
     if found.period and not found.stem:
-        named = heading([subject])
+        named = heading([about])
         found = replace(
-            found, stem=named.stem or subject, known=named.known, unit=found.unit or named.unit
+            found, stem=named.stem or about, known=named.known, unit=found.unit or named.unit
         )
     key = found.stem or found.text or f"Column {letters(index)}"
     full = " ".join(found.parts)
@@ -137,6 +141,20 @@ def _is_serial(cells: Cells) -> bool:
     return len(cells.codes) == _SAMPLED_ROWS or (
         min(numbers) <= 1 and max(numbers) <= 1.3 * len(numbers)
     )
+
+
+def _with_key(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
+    """Where no header names an id, values may show one; or names, if there are none of those."""
+    if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
+        return columns
+    has_names = any(column.known == "name" for column in columns)
+    for place, column in enumerate(columns[:_KEY_WITHIN]):
+        if not column.chosen and content_of(column.known) in (None, Content.PERIOD):
+            known = key_in_values(column.key, _texts(cells(column)))
+            if known and not (known == "name" and has_names):
+                columns[place] = replace(column, name=known, known=known)
+                has_names |= known == "name"
+    return columns
 
 
 def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:

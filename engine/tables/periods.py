@@ -36,6 +36,9 @@ _NUMERALS = str.maketrans("〇○零一二三四五六七八九", "000123456789"
 _CHINESE_YEAR = re.compile("[一二][〇○零九][〇○零一二三四五六七八九]{2}(?=年|$)")
 _TIME = re.compile(r"[t ]\s*(?:[上下]午\s*)?\d{1,2}[:时]\d\d.*")
 _SHORT_DATE = re.compile(r"(\d\d)[-/.]\d\d?[-/.](\d\d?)")
+_YEARLESS = re.compile(
+    r"\d\d?\s*[-/.月]\s*(\d\d?\s*[日号]?)?|\d\d?(st|nd|rd|th)?[-/. ]*[a-z]{3,}\.?"
+)
 _PARTS = {
     "一季报|第?[一1]季度?|q1": 331,
     "中报|半年度?报?|上半年|第?[二2]季度?|q2|h1": 630,
@@ -45,6 +48,8 @@ _PARTS = {
 }
 _PART = "|".join(_PARTS)
 _Y = r"(?:19[5-9]|20\d)\d"
+_MONTHS_SPANNED = re.compile(r"年\s*\d\d?月?\s*[-~–—至到]\s*(?=\d\d?月$)")
+_FULL_DATE = re.compile(rf"(?<!\d){_Y}(?:[-/.年]\d\d?[-/.月]\d\d?|[01]\d(?:[0-3]\d)?)(?!\d)")
 _RANGE = re.compile(rf"{_Y}年?\s*[-~–—至到]\s*(?:{_Y}|[2-9]\d|1[3-9])(?![/.-]?\d)")
 # The year of a circular or a standard, as in 环办〔2016〕12号 and GB 16297-1996.
 _CITATION = re.compile(rf"[〔(\[【]{_Y}[〕)\]】]第?\d+[号號]|(?:GB|HJ|DB)[/T\d .]+-{_Y}")
@@ -57,11 +62,11 @@ _IN_TEXT = re.compile(
 
 
 def period(cell: Cell, day_first: bool = True) -> int:
-    """The period that a cell of a year or date column holds."""
+    """The period that a cell of a year or date column holds. 7月3日 and 3-Jul hold none."""
     if not isinstance(cell, str):
         return _from_number(cell)
     text = _TIME.sub("", unicodedata.normalize("NFKC", cell[:60]).lower().strip(" '\"=\ufeff"))
-    text = _in_digits(text)
+    text = _one_day(_in_digits(text))
     if re.fullmatch(r"[12][,. ']\d{3}([.,]0+)?", text):
         return _checked(int(text[0] + text[2:5]))
     if fraction := re.fullmatch(r"(\d{4}(?=[.,]0+$)|\d{5,14})([.,]\d+)?|\d{3}", text):
@@ -74,7 +79,7 @@ def period(cell: Cell, day_first: bool = True) -> int:
     named = _NAMED_MONTH.search(text)
     digits = re.findall("[0-9]+", text)
     numbers = [int(each) for each in digits]
-    if not 0 < len(numbers) <= 3:
+    if not 0 < len(numbers) <= 3 or _YEARLESS.fullmatch(text):
         return 0
     if named:
         year = numbers.pop(0 if len(digits[0]) == 4 else -1)
@@ -155,6 +160,17 @@ def year_named(texts: list[str]) -> int:
                 dated.add(year)
     named = (years or dated) - {0}
     return named.pop() if len(named) == 1 else 0
+
+
+def _one_day(text: str) -> str:
+    """Of a span or a list of days within one year, the last that names the year."""
+    text = _MONTHS_SPANNED.sub("年", text)
+    days = _FULL_DATE.findall(text)
+    return (
+        days[-1]
+        if days and len({day[:4] for day in days}) == 1 and _FULL_DATE.match(text)
+        else text
+    )
 
 
 def _in_digits(text: str) -> str:

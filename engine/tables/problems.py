@@ -31,6 +31,7 @@ class TableProblem(StrEnum):
     NO_TABLE = "tables.no_table"
     NO_ROWS = "tables.no_rows"
     NO_ID = "tables.no_id"
+    TURNED = "tables.turned"
     NO_YEAR = "tables.no_year"
     IDS_DESTROYED = "tables.ids_destroyed"
     NO_SUCH_COLUMN = "tables.no_such_column"
@@ -66,6 +67,7 @@ class TableProblem(StrEnum):
     OTHER_STATEMENTS = "tables.other_statements"
     SEPARATE_STATEMENTS = "tables.separate_statements"
     MATCHED_NAMES = "tables.matched_names"
+    LINKED_BY_NAME = "tables.linked_by_name"
     EVENTS_STAND_FOR = "tables.events_stand_for"
     UNFINISHED = "tables.unfinished"
 

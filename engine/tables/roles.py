@@ -10,15 +10,17 @@ import numpy as np
 
 from engine.indicators import Indicator, Kind
 from engine.problems import Refusal
+from engine.tables.clues import surroundings
 from engine.tables.contents import Sort, Tally, is_flag, judge
 from engine.tables.fields import bad_value, flag_values
+from engine.tables.grid import Cells
 from engine.tables.labels import distinct
 from engine.tables.naming import Column
 from engine.tables.periods import YEAR
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import Role, YearFrom
 from engine.tables.sharing import GROUPINGS
-from engine.tables.table import Field, Table, constant
+from engine.tables.table import Field, Table
 from engine.tables.vocabulary import Content, content_of, folded, terms, words
 
 _PERIOD_ENDS = (0, 101, 331, 630, 930, 1231)
@@ -49,7 +51,7 @@ def assign_role(
     file = PurePosixPath(table.place.file).stem
     clues = _Clues(
         values,
-        folded(" ".join((*titles, table.place.sheet, file))),
+        surroundings(table.place, titles),
         folded(" ".join(c.heading.text for c in columns if c.name in ("date", "year"))),
         folded(" ".join(column.heading.text for column in columns)),
     )
@@ -72,7 +74,7 @@ def assign_role(
     else:
         table.positive = _positive(table, indicators)
         is_log, is_ticked = _is_log(table, clues), _has_blank_rows(table)
-        if not table.positive and not has_indicator:
+        if not has_indicator:
             if name := _stands_for(table, clues, is_log):
                 _add_flag(table, name, findings)
             elif not table.flags and (is_log or complete):
@@ -81,6 +83,16 @@ def assign_role(
         if complete:
             table.positive = {name: _recorded(name, indicators) for name in table.flags}
         table.role = Role.EVENTS if is_log or (table.positive and not is_ticked) else Role.YEARLY
+
+
+def align_roles(tables: Sequence[Table]) -> None:
+    """A district's sheet is a yearly table like its neighbours, even if all on it had something."""
+    yearly = {t.report.layout for t in tables if t.role == Role.YEARLY and not t.positive}
+    for table in tables:
+        report = table.report
+        if report.layout in yearly and report.only_positive and not report.absent_means_none:
+            table.role, table.positive = Role.YEARLY, {}
+            table.report = replace(report, only_positive=False)
 
 
 def _flags_and_values(
@@ -120,18 +132,26 @@ def _events_in(text: str) -> str:
 
 
 def _stands_for(table: Table, clues: _Clues, is_log: bool) -> str:
-    """A log of inspections may mention fines, and a yearly table of fines may hold zeros."""
+    """A log of inspections may mention fines, and a yearly table of fines may hold zeros.
+
+    A yes/no column speaks for the table, unless it is about the case, as 是否公开 is.
+    """
+    speaks = any(not re.search(words().case_header, folded(name)) for name in table.flags)
+    if speaks and table.positive:
+        return ""
     if name := _events_in(clues.dating):
         return name if is_log or not _holds_zeros(table, clues) else ""
-    if table.flags or re.search(words().log_title, clues.dating) or _holds_zeros(table, clues):
+    if speaks or re.search(words().log_title, clues.dating) or _holds_zeros(table, clues):
         return ""
-    return _events_in(clues.around) or (_events_in(clues.headers) if is_log else "")
+    in_headers = _events_in(clues.headers) if is_log and not table.flags else ""
+    return _events_in(clues.around) or in_headers
 
 
 def _holds_zeros(table: Table, clues: _Clues) -> bool:
     """Whether it also lists those who had nothing, with a count or an amount of 0."""
+    counts = set(clues.values) - set(table.flags)
     fields = [
-        field for part in table.parts for name, field in part.fields.items() if name in clues.values
+        field for part in table.parts for name, field in part.fields.items() if name in counts
     ]
     return any(field.tally[Sort.ZERO] > 0.2 * field.tally.total() for field in fields)
 
@@ -140,11 +160,13 @@ def _lists_sites(table: Table, clues: _Clues, indicators: Mapping[str, Indicator
     if table.report.year_from in (YearFrom.COLUMN, YearFrom.HEADERS, YearFrom.USER):
         return False
     titled = bool(re.search(words().register_title, clues.around))
-    if _events_in(clues.around) or (not titled and _events_in(clues.headers)):
+    listed = _events_in(clues.around) or ("" if titled else _events_in(clues.headers))
+    if listed and indicators[listed].kind == Kind.INCIDENT:
         return False
     yearly = table.flags or any(map(content_of, clues.values))
     if table.periods.any():
-        return not yearly and (titled or not clues.values)
+        gives_results = clues.values or re.search(words().result_title, clues.around)
+        return not yearly and (titled or not gives_results)
     keys = table.ids.codes if table.ids.codes.any() else table.names.codes
     if clues.values and len(distinct(keys)) < 0.8 * np.count_nonzero(keys):
         return False
@@ -188,9 +210,9 @@ def _is_log(table: Table, clues: _Clues) -> bool:
     days = table.periods % YEAR
     if days.any():
         is_named = re.search(words().log_title, clues.dating) or _events_in(clues.dating)
-        return bool(
-            is_named or (np.isin(days, _PERIOD_ENDS).mean() < 0.8 and days.min() < days.max())
-        )
+        is_scattered = np.isin(days, _PERIOD_ENDS).mean() < 0.8 and days.min() < days.max()
+        is_rating = Content.SCORE in map(content_of, clues.values)
+        return bool(is_named or (is_scattered and not is_rating))
     if not re.search(words().log_title, clues.around) or len(table.parts) > 1:
         return False
     keys = table.ids.codes if table.ids.codes.all() else table.names.codes
@@ -201,7 +223,9 @@ def _add_flag(table: Table, name: str, findings: Findings) -> None:
     if name in table.columns or content_of(name) not in (None, Content.YES_NO):
         name = f"{name} (2)"
     for part in table.parts:
-        part.fields[name] = Field(name, table.key_column, constant(1, len(part.records)))
+        part.fields[name] = Field(
+            name, table.key_column, Cells.of_numbers(np.ones(len(part.records)))
+        )
     table.flags += (name,)
     table.positive = {name: 1}
     findings.add(TableProblem.EVENTS_STAND_FOR, table.place, column=name)

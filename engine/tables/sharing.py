@@ -6,7 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.tables.clues import vague_names
 from engine.tables.grid import Tick
+from engine.tables.headings import known_name
 from engine.tables.labels import Labels, distinct
 from engine.tables.periods import YEAR
 from engine.tables.table import Part
@@ -29,7 +31,8 @@ def attach(
     own, others = (part.periods // YEAR).astype(np.int64), years.astype(np.int64)
     for grouping in (name for name in GROUPINGS if name in part.fields):
         groups = Labels.of(part.fields[grouping].cells, tick).respelt(_key, tick)
-        index = {text: code for code, text in enumerate(groups.texts) if text}
+        index = _other_spellings(part, grouping, groups, tick)
+        index |= {text: code for code, text in enumerate(groups.texts) if text}
         # A province's table may match another column than the one that is read as the region.
         candidates = [
             texts[grouping],
@@ -49,6 +52,18 @@ def attach(
 
 def fill(column: Floats | None, values: Floats) -> Floats:
     return values if column is None else np.where(np.isnan(column), values, column)
+
+
+def _other_spellings(part: Part, grouping: str, groups: Labels, tick: Tick) -> dict[str, int]:
+    """A table may give both the name and the code of each group, and the enterprises only one."""
+    codes = {text: code for code, text in enumerate(groups.texts)}
+    found: dict[str, int] = {}
+    for name, field in part.fields.items():
+        if name != grouping and grouping in (known_name(name), vague_names("").get(name, ("",))[0]):
+            pairs = Labels.of(field.cells, tick).respelt(_key, tick).pairs(groups)
+            if len(pairs) == len(dict(pairs)):
+                found |= {other: codes[text] for other, text in pairs}
+    return found
 
 
 def _key(text: str) -> str:

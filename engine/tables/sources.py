@@ -20,6 +20,10 @@ class Source:
     name: str
     data: bytes = field(repr=False)
 
+    def __hash__(self) -> int:
+        """Hashing a large file's bytes would stall the window."""
+        return hash(self.key)
+
     @property
     def key(self) -> str:
         """Tells apart two versions of a file that were added under one name."""

@@ -120,9 +120,8 @@ class Table:
 def results_table(results: pd.DataFrame) -> Table:
     """Field results, with `id`, `year` and yes/no columns, as a list of events."""
     records = np.arange(len(results), dtype=np.int32)
-    blank = np.full(len(records), "", np.dtypes.StringDType())
     fields = {
-        name: Field(name, 0, Cells(records, blank, results[name].to_numpy(float, copy=True)))
+        name: Field(name, 0, Cells.of_numbers(results[name].to_numpy(float)))
         for name in results.columns.drop(["id", "year"])
     }
     codes, ids = results["id"].factorize()
@@ -136,8 +135,3 @@ def results_table(results: pd.DataFrame) -> Table:
         role=Role.EVENTS,
         flags=tuple(fields),
     )
-
-
-def constant(value: float, rows: int) -> Cells:
-    texts = np.array([""], np.dtypes.StringDType())
-    return Cells(np.zeros(rows, np.uint8), texts, np.array([value], float))

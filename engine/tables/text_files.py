@@ -13,7 +13,8 @@ import chardet
 from engine.problems import Place, Refusal
 from engine.progress import Progress
 from engine.tables import limits
-from engine.tables.grid import Grid, build_grid
+from engine.tables.gathering import build_grid
+from engine.tables.grid import Grid
 from engine.tables.problems import TableProblem
 
 _ENCODINGS = [

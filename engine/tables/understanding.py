@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from engine.arrays import Ints
 from engine.indicators import Indicator
 from engine.problems import Problem, Refusal
 from engine.tables.body import Body, find_body
-from engine.tables.dating import last_filled, periods_in_columns, was_merged, year_around
+from engine.tables.clues import runs_across
+from engine.tables.dating import periods_in_columns, was_merged, year_around
 from engine.tables.fields import mark_sample
-from engine.tables.grid import Grid, Tick, address
+from engine.tables.grid import Grid, Tick, address, last_filled
 from engine.tables.headings import known_name
 from engine.tables.identifiers import read_ids
 from engine.tables.labels import Labels
@@ -21,17 +21,19 @@ from engine.tables.layout import Layout, find_layout, layout_at
 from engine.tables.naming import Choices, Column, name_columns
 from engine.tables.options import LEFT_OUT, Correction, ReadOptions
 from engine.tables.panes import panes
-from engine.tables.periods import YEAR, split_period
+from engine.tables.periods import YEAR
 from engine.tables.problems import Findings, TableProblem
 from engine.tables.report import ColumnReport, TableReport, YearFrom, names_table, table_key
 from engine.tables.reshaping import Shape, parts_of
 from engine.tables.roles import assign_role
 from engine.tables.table import Table
+from engine.tables.tick_boxes import with_answers
 from engine.tables.values import decimal_mark
-from engine.tables.vocabulary import Content, content_of, folded, terms, words
+from engine.tables.vocabulary import Content, content_of, folded, words
 
 _PREVIEW_ROWS = 30
 _PREVIEW_COLUMNS = 500
+_YEARLY = (Content.MONEY, Content.SCORE)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Reader:
             if found and not start and (halves := panes(grid, found)):
                 yield from (table for half in halves for table in self.tables(half))
                 return
+            if found and not start and (answered := with_answers(grid, found, self.tick)):
+                yield from self.tables(answered)
+                return
             signature = found.signature if found else table_key(grid.place)
             correction = self.options.corrections.get(signature, Correction())
             if (
@@ -70,7 +75,7 @@ class Reader:
                 return
             rows = np.flatnonzero(filled[found.bottom + 1 :]) + found.bottom + 1
             choices = Choices({**self.options.mapped, **correction.columns})
-            columns = name_columns(grid, found.headings, rows, choices, _subject(grid, found))
+            columns = name_columns(grid, found, rows, choices)
             report = replace(report, columns=tuple(map(_column_report, columns)))
             if any(names_table(key, grid.place) for key in self.options.left_out):
                 yield report
@@ -116,6 +121,8 @@ class Reader:
         key = shape.column("id") or shape.column("name")
         if not len(shape.rows):
             raise Refusal.of(TableProblem.NO_ROWS if key else TableProblem.NO_TABLE, place)
+        if not key and runs_across([column.heading for column in shape.columns]):
+            raise Refusal.of(TableProblem.TURNED, place)
         if _is_about_something_else(shape, key):
             raise Refusal.of(TableProblem.NO_TABLE, place)
         periods, year_from = self._periods(shape, body)
@@ -153,17 +160,19 @@ class Reader:
 
     def _periods(self, shape: Shape, body: Body) -> tuple[Ints, YearFrom]:
         place = shape.grid.place
+        given = [year for key, year in self.options.years.items() if names_table(key, place)]
+
+        def table_year() -> tuple[int, YearFrom]:
+            if given:
+                return given[-1], YearFrom.USER
+            return year_around(place, shape.titles, self.findings, self.sheet_first)
+
         periods = periods_in_columns(
-            shape.grid, shape.columns, shape.rows, self.findings, self.tick
+            shape.grid, shape.columns, shape.rows, lambda: table_year()[0], self.findings, self.tick
         )
         if periods is not None:
             return periods, YearFrom.COLUMN
-        given = [year for key, year in self.options.years.items() if names_table(key, place)]
-        year, year_from = (
-            (given[-1], YearFrom.USER)
-            if given
-            else year_around(place, shape.titles, self.findings, self.sheet_first)
-        )
+        year, year_from = table_year()
         years = np.full(len(shape.rows), year, np.int32)
         if body.section_years.any() and not given:
             years, year_from = (
@@ -209,7 +218,7 @@ class Reader:
         return ids, names, other_ids
 
     def _check_columns(self, shape: Shape, table: Table, has_own_year: bool) -> None:
-        """Indicators are never spread over the years of a wide table, and twins are pointed out."""
+        """A year's facts are never spread over a wide table's years, and twins are pointed out."""
         years = {column.period // YEAR for column in shape.columns} - {0}
         seen = set()
         for column in (column for column in shape.columns if column.name != LEFT_OUT):
@@ -217,7 +226,7 @@ class Reader:
                 len(years) > 1
                 and not has_own_year
                 and not column.period
-                and column.name in self.indicators
+                and (column.name in self.indicators or content_of(column.name) in _YEARLY)
             ):
                 self.findings.add(
                     TableProblem.COLUMN_WITHOUT_YEAR, table.place, column=column.heading.text
@@ -250,27 +259,6 @@ def _column_report(column: Column) -> ColumnReport:
     return ColumnReport(
         column.index, header, column.key, column.name, content, column.chosen, column.period // YEAR
     )
-
-
-def _subject(grid: Grid, layout: Layout) -> str:
-    """What a table whose headers are only years is about."""
-    file = PurePosixPath(grid.place.file).stem
-    sheet = (
-        ""
-        if re.fullmatch(r"(?i)(sheet|工作表|tabelle)\s*\d*", grid.place.sheet)
-        else grid.place.sheet
-    )
-    texts = [
-        re.sub(r"[\d\s~至年-]{4,}$|^[\d\s~至年-]{4,}", "", text) if not known_name(text) else text
-        for text in (*layout.titles, sheet, file)
-    ]
-    known = (
-        text
-        for text in texts
-        if (name := known_name(text))
-        and terms()[name].kind not in (Content.ID, Content.PERIOD, Content.TEXT)
-    )
-    return next(known, "") or split_period(sheet or file)[0].strip() or "value"
 
 
 def _is_about_something_else(shape: Shape, key: Column | None) -> bool:

@@ -17,6 +17,7 @@ UNREADABLE = math.inf
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
 _GUARDED = re.compile(r"['`][=+@\d-]")
 _AMOUNT = re.compile(r"(\D*?)([.,]?\d(?:[\d.,'’]*\d)?(?:e[-+]?\d{1,3})?)\.?(.*)")
+_TICKED = re.compile(r"[☑■]([^☑■□☐]+)")
 _DASHES = str.maketrans("−–—", "---")
 _GROUPED = r"(?:\d{1,3}(?:G\d{3})+|\d{1,2}(?:G\d\d)+G\d{3}|\d*)(?:D\d+)?(?:e[-+]?\d+)?"
 _SPELLINGS = {
@@ -120,8 +121,23 @@ def yes_no(cell: Cell, bad: int) -> float:
     return value if value in (0, 1) or math.isnan(value) else UNREADABLE
 
 
+def answer(cell: Cell, bad: int) -> float:
+    """As `yes_no`, for a column that asks a question: the answer may be ticked, or have remarks."""
+    value = yes_no(cell, bad)
+    if value != UNREADABLE or not isinstance(cell, str):
+        return value
+    text, known = squeezed(cell[:100]), words()
+    ticked = _TICKED.findall(text)
+    found = re.fullmatch(f"(?:{known.before_answer})?(.+?)({known.after_answer})?", text)
+    if len(ticked) == 1:
+        text = ticked[0]
+    elif found and (found[2] or "").strip("(),;:") not in _sayings():
+        text = found[1]
+    return yes_no(text, bad) if text in _sayings() else UNREADABLE
+
+
 def names_a_fault(texts: Iterable[str]) -> bool:
-    """Whether the verdicts of a column are phrased as faults (超标, 未超标), not as passes."""
+    """Whether verdicts, or a header, are phrased as faults (超标, 未超标), not as passes."""
     keys = {squeezed(text) for text in texts}
     return not any(key.endswith(tuple(words().good)) for key in keys)
 

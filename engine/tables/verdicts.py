@@ -8,6 +8,7 @@ from engine.tables.dating import titles_are_copies
 from engine.tables.options import LEFT_OUT, OWN_NAME, ReadOptions
 from engine.tables.problems import TableProblem
 from engine.tables.report import TableReport, names_table
+from engine.tables.roles import align_roles
 from engine.tables.table import Table
 from engine.tables.understanding import Reader
 from engine.tables.unpacking import File
@@ -22,6 +23,7 @@ def file_outcomes(file: File, reader: Reader) -> list[Table | TableReport]:
     place = Place(file.name)
     reader = replace(reader, sheet_first=len(file.grids) > 1 and titles_are_copies(file.grids))
     outcomes = [each for grid in file.grids if grid.height for each in reader.tables(grid)]
+    align_roles([each for each in outcomes if isinstance(each, Table)])
     if not outcomes:
         problem = file.problems[0] if file.problems else Problem.of(TableProblem.EMPTY, place)
         is_left_out = any(names_table(key, place) for key in reader.options.left_out)

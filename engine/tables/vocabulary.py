@@ -38,6 +38,8 @@ class Term:
     kind: Content | None = None
     headers: tuple[str, ...] = ()
     pattern: str = ""
+    vague: tuple[str, ...] = ()
+    context: str = ""
     part_of: str = ""
     events: str = ""
 
@@ -52,19 +54,28 @@ class Words:
     bad: frozenset[str]
     negations: tuple[str, ...]
     affirmations: tuple[str, ...]
+    before_answer: str
+    after_answer: str
+    dittos: tuple[str, ...]
     missing: frozenset[str]
     consolidated: str
     separate: str
     partial: str
     total: str
     note: str
+    hint: str
     adverse_header: str
+    case_header: str
     grade_header: str
     label_header: str
     summed_header: str
     register_title: str
     staff_header: str
+    result_title: str
+    name_ending: str
+    other_party: str
     log_title: str
+    around_subject: str
     made_on: str
     scales: tuple[tuple[str, ...], ...]
     currencies: str

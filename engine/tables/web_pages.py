@@ -9,7 +9,8 @@ from lxml import etree
 from engine.problems import Place, Refusal
 from engine.progress import Progress
 from engine.tables import limits
-from engine.tables.grid import Grid, Merge, build_grid
+from engine.tables.gathering import build_grid
+from engine.tables.grid import Grid, Merge
 from engine.tables.problems import TableProblem
 
 _SPREADSHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"

@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks become grids."""
 
 import io
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -8,9 +10,12 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from engine.problems import Place, Refusal
 from engine.progress import Progress, part
 from engine.tables import limits
-from engine.tables.grid import Grid, Merge, build_grid
+from engine.tables.gathering import build_grid
+from engine.tables.grid import Grid, Merge, Tick
 from engine.tables.problems import TableProblem
 from engine.tables.surveys import merged_cells
+
+_SECONDS_BETWEEN_TICKS = 0.1
 
 
 def workbook_grids(
@@ -20,7 +25,8 @@ def workbook_grids(
     merges = merged_cells(name, archive, part(progress, 0, 0.2)) if archive else {}
     grids = []
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        file = io.BytesIO(data)
+        book = _watched(lambda: CalamineWorkbook.from_filelike(file), lambda: progress(0.2))
         sheets = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         for number, title in enumerate(sheets):
             step = part(part(progress, 0.2, 1), number / len(sheets), (number + 1) / len(sheets))
@@ -36,10 +42,23 @@ def workbook_grids(
     return grids
 
 
+def _watched[T](parse: Callable[[], T], tick: Tick) -> T:
+    """The parser cannot be interrupted. On Cancel it is left to end by itself."""
+    pool = ThreadPoolExecutor(1)
+    parsing = pool.submit(parse)
+    pool.shutdown(wait=False)
+    while not wait([parsing], _SECONDS_BETWEEN_TICKS).done:
+        tick()
+    pool.shutdown()
+    return parsing.result()
+
+
 def _grid(
     book: CalamineWorkbook, place: Place, merges: list[Merge], binary: bool, progress: Progress
 ) -> Grid:
-    sheet = book.get_sheet_by_name(place.sheet, load_merged_cells=binary)
+    sheet = _watched(
+        lambda: book.get_sheet_by_name(place.sheet, load_merged_cells=binary), lambda: progress(0)
+    )
     if not sheet.start or not sheet.end:
         return Grid(place, (), 0)
     height = sheet.end[0] + 1

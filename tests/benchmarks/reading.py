@@ -5,21 +5,25 @@
 Times are CPU seconds, the least of three runs where the input is small enough.
 """
 
+import gc
 import io
 import resource
+import subprocess
 import sys
+import threading
 import time
-import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from rustpy_xlsxwriter import write_worksheets
 
 from engine.jobs.read import read
-from engine.problems import Refusal
-from engine.tables.sources import Source
+from engine.tables.sources import Source, load_sources
+from tests.benchmarks.inputs import invented, taiwan
 from tests.records import TAIWAN
-from tests.tabular import text_file, with_cell, workbook, zipped
+from tests.tabular import outsized, refusal, text_file, workbook
 
 
 def seconds(work, runs=3):
@@ -92,57 +96,41 @@ def growth():
 
 
 def refusals():
-    with (
-        zipfile.ZipFile(
-            file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
-        ) as archive,
-        archive.open("a.csv", "w", force_zip64=True) as member,
-    ):
-        for _ in range(300):
-            member.write(bytes(10_000_000))
-    bomb = Source("3 GB.zip", file.getvalue())
-    far = with_cell(workbook([["id"]]), b'<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')
-    wide = text_file("id,year" + ",x" * 1_000_000, "a million columns.csv")
-    for source in (bomb, zipped([bomb], "nested.zip"), far, wide):
+    for source, kind in outsized().items():
         start = time.process_time()
-        try:
-            read([source])
-        except Refusal as refusal:
-            print(
-                f"{source.name}: {refusal.problems[0].kind} in {time.process_time() - start:.2f} s"
-            )
-        else:
-            raise AssertionError(f"{source.name} was read")
+        assert refusal(source).kind == kind
+        print(f"{source.name}: {kind} in {time.process_time() - start:.2f} s")
+
+
+def watched(path):
+    """Read on a working thread, set up as the window's are, while this thread ticks.
+
+    Waits are counted in the worker's CPU time, so that other processes add little to them.
+    """
+    sources, chances, waits = load_sources([Path(path)]), [time.process_time()], [0]
+    gc.disable()
+    sys.setswitchinterval(0.0005)
+    with ThreadPoolExecutor(1) as pool:
+        clock = time.pthread_getcpuclockid(pool.submit(threading.get_ident).result())
+        job = pool.submit(read, sources, progress=lambda _: chances.append(time.process_time()))
+        while not job.done():
+            before = time.clock_gettime(clock)
+            time.sleep(0.002)
+            waits.append(time.clock_gettime(clock) - before)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(
+        f"{Path(path).name}, {len(job.result().table):,} rows: {chances[-1] - chances[0]:.1f} s, "
+        f"peak {peak:.2f} GiB, longest stall {1000 * max(waits):.0f} ms, "
+        f"at most {np.diff(chances).max():.2f} s between chances to cancel"
+    )
 
 
 def province():
-    """Run it alone: the peak is that of the whole process."""
-    for sites in (50_000, 500_000):
-        random, file = np.random.default_rng(0), io.BytesIO()
-        file.write(
-            b"id,name,year,industry,region,KPU,PES,SEA,EVA,EPC,ISO14001,ISO9001,waste,fines\n"
-        )
-        flags = [",".join(f"{pattern:07b}") for pattern in range(128)]
-        for year in range(2010, 2020):
-            drawn = zip(
-                random.integers(0, 128, sites).tolist(), random.random(sites).tolist(), strict=True
-            )
-            rows = (
-                f"S{n:08},示例第{n}号企业有限公司,{year},行业{n % 90},区县{n % 120},"
-                f"{flags[f]},{1e4 * x:.3f},{f // 120 * n}\n"
-                for n, (f, x) in enumerate(drawn)
-            )
-            file.write("".join(rows).encode())
-        source, calls = Source("province.csv", file.getvalue()), [time.process_time()]
-        del file
-        rows = len(
-            read([source], progress=lambda _, calls=calls: calls.append(time.process_time())).table
-        )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        print(
-            f"{rows:,} rows, {len(source.data) / 1e6:.0f} MB: {calls[-1] - calls[0]:.1f} s, peak "
-            f"{peak:.2f} GiB, at most {np.diff(calls).max():.2f} s between chances to cancel"
-        )
+    """Each in a process of its own, for its peak."""
+    inputs = [invented(sites, 10, False) for sites in (50_000, 500_000)]
+    for path in [taiwan(), *inputs] if TAIWAN.exists() else inputs:
+        script = f"from tests.benchmarks.reading import watched; watched({str(path)!r})"
+        subprocess.run([sys.executable, "-c", script], check=True)
 
 
 if __name__ == "__main__":

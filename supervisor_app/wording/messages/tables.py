@@ -91,6 +91,10 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "No column holds the enterprises' id or name. Say which does: on the Data page, or with "
         "--map COLUMN=id."
     ),
+    TableProblem.TURNED: N_(
+        "The enterprises run across the columns, and each needs a row. Copy the table in Excel, "
+        "and paste it into a new sheet with Transpose."
+    ),
     TableProblem.NO_YEAR: N_(
         "No year was found in a column, the headers, the title, the sheet name or the file name. "
         "Add a year column, or give the year: on the Data page, or with --map COLUMN=year or "
@@ -191,6 +195,10 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
     ),
     TableProblem.MATCHED_NAMES: N_(
         "Rows with no id that were matched by their exact name: {rows:,} (names: {names:,})."
+    ),
+    TableProblem.LINKED_BY_NAME: N_(
+        "This table's ids are of another kind than those of the other files. Rows that were "
+        "matched by their exact name instead: {rows:,}."
     ),
     TableProblem.EVENTS_STAND_FOR: N_(
         "This is a list of events. Each row was read as a yes for “{column}” in its year."

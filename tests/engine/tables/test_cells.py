@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine.tables.headings import heading
 from engine.tables.periods import period, year_named
-from engine.tables.values import UNREADABLE, decimal_mark, grade, number, plain_text, yes_no
+from engine.tables.values import UNREADABLE, answer, decimal_mark, grade, number, plain_text, yes_no
 from engine.tables.vocabulary import recognise, terms
 
 FRAGMENTS = [
@@ -55,6 +55,20 @@ def test_the_usual_words_for_yes_and_no():
     no = "否|无|無|不达标|未達標|未通过|×|N|No.|FALSE|0|不合格|超标|non-compliant|未披露"
     assert each(lambda text: yes_no(text, 0), yes) == each(lambda _: 1, yes)
     assert each(lambda text: yes_no(text, 0), no) == each(lambda _: 0, no)
+
+
+def test_an_answer_may_be_coded_ticked_or_remarked_on():
+    yes = "1-是|是（2次）|☑是 □否|超标排放|发现问题已责令整改|不达标（COD）|有，已整改"
+    no = "0-否|无违法行为|□是 ☑否|稳定达标|达标排放|未发现问题"
+    unclear = "基本达标|是，否|□是 □否|☑是 ☑否|1（待核）"
+    for texts, value in ((yes, 1), (no, 0), (unclear, UNREADABLE)):
+        assert each(lambda text: answer(text, 1), texts) == dict.fromkeys(texts.split("|"), value)
+
+
+def test_a_day_without_a_year_is_no_period_and_a_span_counts_by_its_end():
+    assert set(each(period, "7月3日|11-05|3/14|3-Jul|12月|2018.12.1-2019.1.5").values()) == {0}
+    spans = "2019.01.01-2019.12.31|2019年1-12月|2019年1月至12月|201901-201912|2019.12.31上午9点"
+    assert set(each(period, spans).values()) == {20191231}
 
 
 def test_marks_for_missing_are_unknown_and_other_words_are_unreadable():
@@ -222,7 +236,7 @@ def test_any_cell_gets_a_reading(cell):
     assert all(
         isinstance(value, float | int) for value in (number(cell), number(cell, ","), grade(cell))
     )
-    assert yes_no(cell, 1) in (0, 1, UNREADABLE) or math.isnan(yes_no(cell, 1))
+    assert answer(cell, 1) in (0, 1, UNREADABLE) or math.isnan(answer(cell, 1))
 
 
 @settings(max_examples=400)

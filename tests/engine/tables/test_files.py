@@ -1,12 +1,18 @@
 """Every format is read by its content, and bad or outsized input is refused with its cause."""
 
+import os
+import subprocess
+import sys
+import threading
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.problems import Refusal
 from engine.progress import Cancelled
-from engine.tables import limits, unpacking
+from engine.tables import limits, unpacking, workbooks
 from engine.tables.problems import TableProblem
 from engine.tables.sources import Source, load_sources
 from tests.tabular import (
@@ -126,6 +132,7 @@ UNUSABLE = {
     TableProblem.NO_TABLE: text_file("Nothing to report this year."),
     TableProblem.NO_ROWS: text_file("id,year,EVA\n"),
     TableProblem.NO_ID: text_file("year,region,EVA\n2019,North,1\n2019,North,0"),
+    TableProblem.TURNED: text_file("日期,000002.SZ,600000.SH\n2018-12-31,1.5,2\n2019-12-31,1.7,3"),
     TableProblem.NO_YEAR: text_file("id,EVA\nA,1\nB,0"),
     TableProblem.OPEN_QUOTE: text_file(
         'id,name,year,EVA\nA,"Acme,2019,0\nB,Bolt,2019,1\nC,Cog,2019,1'
@@ -172,9 +179,54 @@ def test_merged_cells_of_an_open_document():
     assert lines(panel_of(open_document(more)), "id,year,EVA")[2:] == ["A3,2018,1", "A3,2019,0"]
 
 
-def test_a_zip_that_unpacks_to_far_more_than_tables_do_is_refused_unopened():
-    bomb = zipped([Source("a.csv", bytes(110_000_000))])
-    assert refusal(bomb).kind == TableProblem.UNPACKS_TOO_LARGE
+CAPPED = """
+import resource
+from tests.tabular import outsized, refusal
+
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
+for source, kind in outsized().items():
+    assert refusal(source).kind == kind, source.name
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps are those of Linux")
+def test_outsized_files_are_refused_within_a_gibibyte_and_seconds():
+    root, one_thread = LAYOUTS.parents[1], {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+    subprocess.run(
+        [sys.executable, "-c", CAPPED], cwd=root, env=os.environ | one_thread, check=True
+    )
+
+
+def test_cancel_does_not_wait_for_the_workbook_parser(monkeypatch):
+    parsing, released = threading.Event(), threading.Event()
+
+    def parse(_file):
+        parsing.set()
+        released.wait(20)
+        parsing.clear()
+
+    def progress(_done):
+        if parsing.is_set():
+            raise Cancelled
+
+    monkeypatch.setattr(workbooks, "CalamineWorkbook", SimpleNamespace(from_filelike=parse))
+    with pytest.raises(Cancelled):
+        panel_of(workbook(ROWS, "slow.xlsx"), progress=progress)
+    assert parsing.is_set()
+    released.set()
+
+
+def test_a_long_column_of_numbers_keeps_every_spelling_that_matters():
+    late = {"007": "--", "12.10": "1.5万", "12.1": "-0.25", "9" * 17: "x", "123456": "1,000.5"}
+    rows = [(str(10**6 + n), f"{n}.5") for n in range(40_000)] + list(late.items())
+    panel = panel_of("id,year,waste\n" + "".join(f'{id_},2019,"{cell}"\n' for id_, cell in rows))
+    expected = {id_: float(cell) for id_, cell in rows[:-5]}
+    expected |= {"12.10": 15000, "12.1": -0.25, "123456": 1000.5}
+    waste = panel.table.set_index("id")["waste"]
+    assert waste.dropna().to_dict() == expected
+    assert list(waste.index[waste.isna()]) == ["007", "9" * 17]
+    assert [problem.place.cell for problem in panel.problems] == ["C40005"]
 
 
 def test_the_limits_on_size_and_rows(tmp_path, monkeypatch):
@@ -244,6 +296,14 @@ WORDS = [
     "处罚日期",
     "证券代码",
     "编号",
+    "否",
+    "√",
+    "同上",
+    "7月3日",
+    "是否达标",
+    "000002.SZ",
+    "甲化工厂",
+    "许可证编号",
 ]
 
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
-from engine.indicators import Indicator, Kind, built_in
+from engine.indicators import Indicator, Kind, as_indicator, built_in
 from engine.supervision.rules import MAX_WEIGHT, Rules
-from engine.tables.indicating import as_indicator, with_bad, with_kind
 from engine.tables.panel import Panel
 from supervisor_app.language import N_, _
 from supervisor_app.window.theme import GAP
@@ -186,10 +185,10 @@ class _Line(QObject):
         )
 
     def _set_kind(self, kind: Kind) -> None:
-        self._change(with_kind(self._indicator, kind), kind_label(kind))
+        self._change(self._indicator.as_kind(kind), kind_label(kind))
 
     def _set_bad(self, bad: int) -> None:
-        self._change(with_bad(self._indicator, bad), f"{_('Bad value')} {self._bad.currentText()}")
+        self._change(self._indicator.with_bad(bad), f"{_('Bad value')} {self._bad.currentText()}")
 
     def _set_weight(self, weight: float) -> None:
         rules = self._rules.with_weight(self._name, weight)

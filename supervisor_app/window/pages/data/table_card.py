@@ -88,7 +88,8 @@ class TableCard(QFrame):
         for widget in (self._controls, self._preview):
             widget.setVisible(has_cells)
         self._filler.setVisible(not has_cells)
-        self._dating.setVisible(table.year_from not in (YearFrom.COLUMN, YearFrom.HEADERS))
+        has_years = table.year_from in (YearFrom.COLUMN, YearFrom.HEADERS)
+        self._dating.setVisible(not has_years or table.key in options.years)
         self._year.show_value(options.years.get(table.key, 0))
         self._reset.setVisible(self._correction() != Correction())
         header = self._correction().header or table.header or (0, 0)
