@@ -17,6 +17,7 @@ from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
+from engine.tables.lookup import last_rows, thirds, values_at
 from engine.tables.panel import Panel
 
 _CONTENDERS = (*Method, *Baseline)
@@ -142,10 +143,10 @@ def _forecasts(
 
 def _outcomes(panel: Panel, year: int, ids: pd.Series, columns: Columns) -> Floats:
     """(k + 1, register) 1 for each bad value in the year, and for any incident."""
-    names = list(columns.names[: columns.finding])
-    rows = panel.table.loc[panel.table["year"] == year, ["id", *names]].set_index("id").reindex(ids)
+    names = columns.names[: columns.finding]
+    rows = last_rows(panel, panel.table["year"].to_numpy() == year, ids)
     own = Columns(columns.indicators, columns.first_year)
-    return own.lines([rows[name].to_numpy() for name in names], finished=True)
+    return own.lines([values_at(panel, name, rows) for name in names], finished=True)
 
 
 def _figures(
@@ -167,9 +168,5 @@ def _figures(
 
 
 def _sizes(cut: Panel, column: str) -> Ints:
-    thirds = np.zeros(len(cut.register), np.int8)
-    if column:
-        known = cut.table[["id", column]].dropna().drop_duplicates("id", keep="last")
-        shares = known.set_index("id")[column].reindex(cut.register["id"]).rank(pct=True)
-        thirds[:] = np.ceil(3 * shares.fillna(0))
-    return thirds
+    ids = cut.register["id"]
+    return thirds(cut, column, ids) if column else np.zeros(len(ids), np.int8)

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.factorisation.choice import choose_k
-from engine.factorisation.distinct import Signs, distinct_rows, signs_of
+from engine.factorisation.distinct import Distinct, Signs, distinct_rows, signs_of
 from engine.factorisation.factors import Factors, Table
 from engine.factorisation.growth import grow
 from engine.factorisation.members import assign, fill_unknown, usual_members
@@ -78,7 +78,13 @@ def factorise(
 
     Past `MAX_FITTED_ROWS` distinct rows, the patterns are found on an even sample of that many.
     """
-    rows = distinct_rows(signs_of(matrix))
+    return factorise_rows(distinct_rows(signs_of(matrix)), variant, settings, progress)
+
+
+def factorise_rows(
+    rows: Distinct, variant: Variant, settings: FactorisationSettings, progress: Progress
+) -> Factorisation:
+    """The same, for a table that is factorised many times and reduced only once."""
     sampled = len(rows.counts) > MAX_FITTED_ROWS
     table = Table(distinct_rows(rows.sample(MAX_FITTED_ROWS)) if sampled else rows)
     factors = Factors.empty(*table.signs.shape)
@@ -99,7 +105,7 @@ def factorise(
     else:
         factors = fill_unknown(table, factors, usual)
     product = factors.product()
-    bias = np.zeros(matrix.shape[1])
+    bias = np.zeros(rows.signs.shape[1])
     if variant is Variant.MEBF_PLUS_PLUS:
         missed = np.einsum("i,ij->j", rows.counts, (rows.signs > 0) & ~product)
         bias = missed / np.maximum(np.einsum("i,ij->j", rows.counts, rows.signs != 0), 1)

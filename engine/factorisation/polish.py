@@ -137,10 +137,11 @@ def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
     """Try every possible pattern, each with the best memberships that it allows."""
     bits = 1 << np.arange(table.signs.shape[1])
     codes = np.arange(1 << len(bits))
-    gained = ((codes[:, None] & bits) > 0).astype(np.float32) @ table.gains.T
-    covers = np.unique(Factors(_subsets(factors.k), factors.patterns).product() @ bits)
-    without = gained[covers].max(axis=0)
-    joined = gained[covers[:, None] | codes].max(axis=0)
+    joined = ((codes[:, None] & bits) > 0).astype(np.float32) @ table.gains.T
+    # After each step, joined[p] is a row's best gain from p with any of the patterns so far.
+    for pattern in factors.patterns @ bits:
+        np.maximum(joined, joined[codes | pattern], out=joined)
+    without = joined[0]
     best = np.maximum(joined, without).sum(axis=1, dtype=np.float64).argmax()
     return joined[best] > without, (best & bits) > 0
 

@@ -7,10 +7,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.factorisation.choice import LARGEST_K
-from engine.factorisation.distinct import distinct_rows, signs_of
-from engine.factorisation.factorise import factorise
+from engine.factorisation.distinct import Distinct, distinct_rows, signs_of
+from engine.factorisation.factorise import factorise_rows
+from engine.factorisation.factors import Factors
 from engine.factorisation.settings import FactorisationSettings, Variant
 from engine.progress import Progress, part, unwatched
 
@@ -71,7 +72,6 @@ def cross_validate(
 ) -> Trial | None:
     """None if the table has too few known cells to fill the folds."""
     signs = distinct_rows(signs_of(matrix)).sample(MAX_CELLS // matrix.shape[1])
-    table = np.where(signs == 0, np.nan, signs > 0)
     cells = np.random.default_rng(0).permutation(np.flatnonzero(signs))
     if len(cells) < FOLDS:
         return None
@@ -80,17 +80,20 @@ def cross_validate(
     sizes = sorted({*charted, k})
     folds: dict[tuple[Contender, int], list[Scores]] = defaultdict(list)
     for fold, hidden in enumerate(np.array_split(cells, FOLDS)):
-        training = table.copy()
-        training.put(hidden, np.nan)
+        known, truth = signs.copy(), (signs.take(hidden) > 0).astype(float)
+        known.put(hidden, 0)
+        training = distinct_rows(known)
+        rows, columns = np.divmod(hidden, signs.shape[1])
+        asked = training.row_of[rows] * signs.shape[1] + columns
         for turn, size in enumerate(sizes):
             done = (fold + turn / len(sizes)) / FOLDS
             sized, watched = replace(settings, k=size), part(progress, done, done)
             watched(0)
-            for contender, predicted in _predictions(training, hidden, sized, watched):
-                folds[contender, size].append(score(table.take(hidden), predicted))
+            for contender, predicted in _predictions(training, sized, watched):
+                folds[contender, size].append(score(truth, predicted.take(asked)))
     return Trial(
         rows=len(matrix),
-        tested_rows=len(table),
+        tested_rows=len(signs),
         k=k,
         compared={each: mean_scores(folds[each, k]) for each in Contender},
         by_k={
@@ -100,20 +103,20 @@ def cross_validate(
 
 
 def _predictions(
-    training: Floats, hidden: Ints, settings: FactorisationSettings, progress: Progress
+    training: Distinct, settings: FactorisationSettings, progress: Progress
 ) -> Iterator[tuple[Contender, Floats]]:
-    commoner = (training == 1).sum(axis=0) > (training == 0).sum(axis=0)
-    yield Contender.COMMONER, commoner[hidden % len(commoner)].astype(float)
-    yield Contender.MEBF, factorise(training, Variant.MEBF, settings).scores.take(hidden)
+    """Each contender's scores for the distinct rows."""
+    commoner = (training.counts @ training.signs > 0).astype(float)
+    yield Contender.COMMONER, np.tile(commoner, (len(training.counts), 1))
+    yield Contender.MEBF, factorise_rows(training, Variant.MEBF, settings, progress).distinct_scores
     for polish, plus, plus_plus in (
         (False, Contender.MEBF_PLUS, Contender.MEBF_PLUS_PLUS),
         (True, Contender.POLISHED_PLUS, Contender.POLISHED_PLUS_PLUS),
     ):
-        fit = factorise(
-            training, Variant.MEBF_PLUS_PLUS, replace(settings, polish=polish), progress
-        )
-        yield plus, fit.product.take(hidden).astype(float)
-        yield plus_plus, fit.scores.take(hidden)
+        chosen = replace(settings, polish=polish)
+        fit = factorise_rows(training, Variant.MEBF_PLUS_PLUS, chosen, progress)
+        yield plus, Factors(fit.distinct_members, fit.patterns).product().astype(float)
+        yield plus_plus, fit.distinct_scores
 
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Texts, positions_in, run_starts
 from engine.forecasting.columns import Columns, Scale, with_ratios
 from engine.forecasting.history import Records
 from engine.indicators import Indicator
@@ -16,6 +16,7 @@ from engine.tables.panel import Panel
 MAX_OTHER_COLUMNS = 24
 _MAX_SIZES = 4
 _SCREENED_ROWS = 30_000
+_NAMES_AT_ONCE = 200_000
 _GROUPS = ("industry", "region")
 
 
@@ -41,15 +42,14 @@ def arrange(
 ) -> Arranged:
     table, register = panel.table, panel.register
     ids = np.asarray(table["id"])
-    starts = np.ones(len(ids), dtype=bool)
-    starts[1:] = ids[1:] != ids[:-1]
-    who = pd.Index(ids[starts], dtype=object).get_indexer(register["id"].astype(object))
+    starts = run_starts(ids)
+    who = positions_in(ids[starts], np.asarray(register["id"]))
     absent = who < 0
     who[absent] = starts.sum() + np.arange(absent.sum())
     groups = np.zeros((2, len(table) + len(register)), np.int32)
     for place, name in enumerate(_GROUPS):
         progress(0.1 + 0.2 * place)
-        groups[place] = _codes(np.concatenate([table[name], register[name]]))
+        groups[place] = _codes(np.asarray(table[name]), np.asarray(register[name]))
     finished, latest = _last_years(panel, indicators)
     records = Records(
         columns=Columns(indicators, panel.years[0]),
@@ -98,9 +98,15 @@ def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, i
     return years[-1], years[-1]
 
 
-def _codes(names: np.ndarray) -> Ints:
-    codes, distinct = pd.factorize(names, sort=True)
-    return codes + int(len(distinct) > 0 and distinct[0] != "")
+def _codes(*columns: Texts) -> Ints:
+    """Each name's place in sorted order, from 1, down one column after another. Blank is 0."""
+    found = [
+        pd.factorize(piece)
+        for names in columns
+        for piece in np.array_split(names, 1 + len(names) // _NAMES_AT_ONCE)
+    ]
+    known = np.array(sorted({""}.union(*(distinct for _codes, distinct in found))), dtype=object)
+    return np.concatenate([known.searchsorted(distinct)[codes] for codes, distinct in found])
 
 
 def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns, int]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
+from engine.arrays import Floats, run_starts
 
 STATEMENT_LINES = (
     *("total_assets", "total_liabilities", "total_equity", "cash", "receivables", "inventory"),
@@ -52,7 +52,7 @@ def ratios(table: pd.DataFrame) -> pd.DataFrame:
             if top in lines and base in lines:
                 derived[name] = lines[top] / _positive(lines[base])
         if growths := {name: line for name, line in _GROWTHS.items() if line in lines}:
-            follows = (table["id"] == table["id"].shift()) & (table["year"].diff() == 1)
+            follows = ~run_starts(np.asarray(table["id"])) & (table["year"].diff() == 1)
             for name, line in growths.items():
                 before = np.where(follows, np.roll(lines[line], 1), np.nan)
                 derived[name] = lines[line] / _positive(before) - 1

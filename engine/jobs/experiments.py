@@ -62,13 +62,16 @@ def experiments(
     names = tuple(each.name for each in indicators if each.name in panel.flags)
     if len(names) < 2:
         return Experiments(names, settings, {})
-    values, year = panel.table[list(names)], panel.table["year"].to_numpy()
-    usable = values.notna().any(axis=1).to_numpy() & (year != panel.unfinished_year)
-    years = np.unique(year[usable])[-MAX_YEARS:].tolist()
+    columns, year = [panel.table[name].to_numpy() for name in names], panel.table["year"].to_numpy()
+    usable = ~np.logical_and.reduce([np.isnan(each) for each in columns])
+    finished = (each for each in panel.years if each != panel.unfinished_year)
+    years = [each for each in finished if usable[year == each].any()][-MAX_YEARS:]
     trials = {}
     for turn, each in enumerate(years):
         step = part(progress, turn / len(years), (turn + 1) / len(years))
-        if trial := cross_validate(values[usable & (year == each)].to_numpy(), settings, step):
+        rows = np.flatnonzero(usable & (year == each))
+        table = np.column_stack([values[rows] for values in columns])
+        if trial := cross_validate(table, settings, step):
             trials[each] = trial
     return Experiments(names, settings, trials)
 

@@ -30,6 +30,7 @@ from engine.planning.settings import Action, Inspector, Terms
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.supervision.assessment import Assessment
+from engine.tables.lookup import thirds
 from engine.tables.panel import Panel
 
 type Flags = Mapping[str, tuple[str, ...]]
@@ -211,13 +212,9 @@ def now() -> str:
 
 def _sizes(ids: "pd.Series[str]", panel: Panel | None) -> Texts:
     """Thirds of the register by the last known assets, or failing those, revenue."""
-    sizes = np.full(len(ids), "", dtype=object)
     column = panel and next((name for name in _SIZE_COLUMNS if name in panel.numbers), None)
-    if panel and column:
-        known = panel.table[["id", column]].dropna().drop_duplicates("id", keep="last")
-        position = known.set_index("id")[column].reindex(ids).rank(pct=True).to_numpy()
-        for third, size in enumerate(SIZES):
-            sizes[position > third / 3] = size
+    found = thirds(panel, column, ids) if panel and column else np.zeros(len(ids), np.int8)
+    sizes: Texts = np.array(["", *SIZES], dtype=object)[found]
     return sizes
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Bools
+from engine.arrays import ABSENT, Bools
 from engine.indicators import Kind
 from engine.supervision.assessment import A, Assessment, C
+from engine.tables.lookup import last_rows
 from engine.tables.panel import Panel
 
 
@@ -27,7 +28,7 @@ def positive_list(assessment: Assessment, panel: Panel | None) -> Bools:
         for each in assessment.indicators:
             if each.kind is not Kind.CREDENTIAL:
                 bad |= panel.table[each.name].to_numpy() == each.bad
-        marked |= assessment.enterprises["id"].isin(panel.table["id"][bad]).to_numpy()
+        marked |= last_rows(panel, bad, assessment.enterprises["id"]) != ABSENT
     seen = ~np.isnan(assessment.forecast.last_value[:, assessment.incidents]).all(axis=1)
     listed: Bools = (assessment.levels == A) & seen & ~marked
     return listed

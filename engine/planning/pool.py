@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints, Texts
+from engine.arrays import Bools, Floats, Ints, Texts, positions_in
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.lists import key_polluters, positive_list
 from engine.planning.packing import encode
@@ -183,10 +183,7 @@ def _chances(assessment: Assessment) -> Ints:
 
 
 def _rows_of(ids: Texts, wanted: Iterable[str]) -> Ints:
-    texts = np.array(list(wanted), dtype=object)
-    rows = np.minimum(np.searchsorted(ids, texts), len(ids) - 1)
-    found: Ints = np.where(ids[rows] == texts, rows, -1)
-    return found
+    return positions_in(ids, np.array(list(wanted), dtype=object))
 
 
 def _marked(ids: Texts, wanted: Iterable[str]) -> Bools:

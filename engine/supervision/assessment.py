@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints, Texts
+from engine.arrays import Bools, Floats, Ints, Texts, stable_order
 from engine.explanation.drivers import Driver
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator, Kind, Veto
@@ -69,7 +69,8 @@ class Assessment:
     @cached_property
     def order(self) -> Ints:
         """The rows by inspection priority: class C first, then by rising score, then by id."""
-        return np.lexsort((self.scores, self.levels))
+        by_score = stable_order(self.scores)
+        return by_score[self.levels[by_score].argsort(kind="stable")]
 
     @cached_property
     def ranks(self) -> Ints:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from supervisor_app.window.desk import Desk
 
 _NARROW_BELOW = 1180
+_BETWEEN_PAGES_MILLISECONDS = 30
 _PAGES = "supervisor_app.window.pages"
 
 
@@ -146,7 +147,16 @@ class MainWindow(QMainWindow):
         desk.workspace.rows_wanted.connect(self._show_rows)
         while self._waiting:
             self._waiting.pop(0)(desk)
-        self._loading.start(_import_pages, lambda _nothing: gc.freeze())
+        self._loading.start(_import_pages, self._build_ahead)
+
+    def _build_ahead(self, _nothing: None = None) -> None:
+        """A page at a time, so that a first click has only to fill it."""
+        waiting = [name for name in STOPS if name not in self.pages]
+        if waiting and self.isVisible():
+            self.page(waiting[0]).ensurePolished()
+            QTimer.singleShot(_BETWEEN_PAGES_MILLISECONDS, self, self._build_ahead)
+        else:
+            gc.freeze()
 
     def _show_enterprise(self, enterprise_id: str) -> None:
         self.go("ranking")

@@ -1,5 +1,6 @@
 """Sorting names by pinyin, and finding them by any part or by their pinyin initials."""
 
+import os
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,6 +10,26 @@ import numpy as np
 from engine.arrays import Bools, Ints
 
 _FIRST_HAN, _LAST_HAN = "\u3400", "\u9fff"
+# Names often open with a place, which can take a character's rarer reading.
+_OPENINGS = {
+    "重庆": "chong qing ",
+    "重慶": "chong qing ",
+    "长": "chang ",
+    "長": "chang ",
+    "厦门": "xia men ",
+    "廈門": "xia men ",
+    "蚌埠": "beng bu ",
+    "六安": "lu an ",
+    "乐清": "yue qing ",
+    "番禺": "pan yu ",
+    "单县": "shan xian ",
+    "朝阳": "chao yang ",
+    "都": "du ",
+    "曾": "zeng ",
+    "藏": "zang ",
+    "成都": "cheng du ",
+    "西藏": "xi zang ",
+}
 
 
 def _folded(text: str) -> str:
@@ -20,20 +41,12 @@ def _readings(letter: str) -> tuple[str, ...]:
     """Every reading of a Chinese character, the commonest first; none for any other."""
     if not _FIRST_HAN <= letter <= _LAST_HAN:
         return ()
+    # Loading its dictionary of phrases would stall the window for a fifth of a second.
+    os.environ["PYPINYIN_NO_PHRASES"] = "1"
     from pypinyin import Style, pinyin
 
     found = pinyin(letter, style=Style.NORMAL, heteronym=True, errors="ignore")
     return tuple(found[0]) if found else ()
-
-
-@cache
-def _opening(start: str) -> str:
-    """A name's first two characters are read as a word, so that 重庆 sorts under C."""
-    if not any(map(_readings, start)):
-        return start
-    from pypinyin import lazy_pinyin
-
-    return " ".join(lazy_pinyin(start)) + " "
 
 
 @cache
@@ -44,7 +57,10 @@ def _spelt(letter: str) -> str:
 
 def sort_key(text: str) -> str:
     text = _folded(text)
-    return text if text.isascii() else _opening(text[:2]) + "".join(map(_spelt, text[2:]))
+    if text.isascii():
+        return text
+    start = next((each for each in (text[:2], text[:1]) if each in _OPENINGS), "")
+    return _OPENINGS.get(start, "") + "".join(map(_spelt, text[len(start) :]))
 
 
 def text_order(texts: Sequence[str]) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, stable_order
 from supervisor_app.window.widgets.basics import tip
 from supervisor_app.wording.pinyin import text_order
 
@@ -87,8 +87,7 @@ class ArrayModel(QAbstractTableModel):
             return self._given
         rows = self._given
         keys = field.order()[rows] if field.order else text_order(list(map(field.text, rows)))
-        order: Ints = np.argsort(-keys if descending else keys, kind="stable")
-        return rows[order]
+        return rows[stable_order(-keys if descending else keys)]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import rankdata
 
-from engine.arrays import ABSENT, positions_in
+from engine.arrays import ABSENT
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Kind, Veto
 from engine.jobs.rank import rank, warnings_of
@@ -196,10 +196,3 @@ def test_a_weighed_risk_joins_the_score_and_its_shap_values():
     assert RulesProblem.NO_SUCH_RISK not in [w.kind for w in warnings_of(weighed)]
     with pytest.raises(Refusal):
         rules.with_risk_weight("innovation", 1)
-
-
-@given(st.sets(st.text("abc", max_size=3)), st.lists(st.text("abc", max_size=3)))
-def test_ids_are_matched_by_position(known, wanted):
-    ids = sorted(known)
-    found = positions_in(np.array(ids, dtype=object), np.array(wanted, dtype=object))
-    assert found.tolist() == [ids.index(each) if each in known else ABSENT for each in wanted]

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from engine.jobs.sample import sample_sources
 from engine.project.project import Project
 from engine.tables.sources import Source
-from supervisor_app.language import LANGUAGES
+from supervisor_app.language import LANGUAGES, catalogue
 from supervisor_app.window.manual import MANUAL, Manual, chapters
 from supervisor_app.window.rail import STOPS
 from tests.window import close_window, load, open_window, settle, shown_text, visit
@@ -125,3 +125,11 @@ def test_the_manual_has_every_chapter_and_picture(language):
     assert len(found) == len(chapters("en")) >= len(STOPS)
     pictures = re.findall(r"!\[.*?\]\((.*?)\)", "".join(found))
     assert len(pictures) >= len(STOPS) and all((MANUAL / each).is_file() for each in pictures)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_manual_names_controls_as_the_window_does(language):
+    words = catalogue("zh").values() if language == "zh" else catalogue("zh")
+    known = {re.sub(r"…| ?[(（].*", "", each) for each in words}
+    bold = set(re.findall(r"\*\*(.+?)\*\*", "".join(chapters(language))))
+    assert bold and {each for each in bold - known if "Ctrl+" not in each} == set()

@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from engine.planning.outlook import Outlook
 from engine.planning.plan import Plan
+from engine.planning.summary import Tally
 from supervisor_app.charts.plans import outlook_chart
 from supervisor_app.language import _
 from supervisor_app.reports.plan_summary import summary_rows
+from supervisor_app.window.tasks import Task
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import card, label, row
 from supervisor_app.window.widgets.cells import chip
@@ -25,6 +27,8 @@ class OverviewTab(QWidget):
         super().__init__()
         self.chart = ChartView(_("Expected findings"), 200)
         self.table = Table(_("Summary"))
+        self._plan: Plan | None = None
+        self._summing = Task(self)
         explain = _(
             "The sum of the finding chances of those likely to be drawn, before any limit that "
             "inspectors' regions set."
@@ -40,9 +44,16 @@ class OverviewTab(QWidget):
 
     def show_plan(self, plan: Plan | None) -> None:
         self.table.setVisible(plan is not None)
-        if plan is None:
+        if plan is self._plan:
             return
-        titles, groups, rows = zip(*summary_rows(plan), strict=True)
+        self._plan = plan
+        self._summing.cancel()
+        self.table.show_rows(self.table.array.fields, 0)
+        if plan:
+            self._summing.start(lambda _progress: list(summary_rows(plan)), self._show_summary)
+
+    def _show_summary(self, summary: list[tuple[str, str, Tally]]) -> None:
+        titles, groups, rows = zip(*summary, strict=True)
         fixed: dict[str, Any] = {"sortable": False}
         fairness = _("Visits as a share of the group's enterprises: how the burden falls.")
         fields = [

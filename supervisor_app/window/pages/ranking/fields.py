@@ -1,16 +1,18 @@
 """The Ranking's columns."""
 
+import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from engine.arrays import ABSENT, Ints
 from engine.studies.risk import Risk
 from engine.supervision.assessment import CLASSES, Assessment
 from supervisor_app.language import _
+from supervisor_app.palette import Palette
 from supervisor_app.window.pages.ranking.insights import Insights
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.cells import chance_bar
@@ -59,7 +61,7 @@ def ranking_fields(
             _("Rank"), assessment.ranks, width=62, explain=_("Inspection priority, 1 first.")
         ),
         text_field(_("ID"), who["id"], 150, order=lambda: np.arange(size), hidden=True),
-        name_field(assessment, 230, directory.name_order if directory else None),
+        name_field(assessment, 210, directory.name_order if directory else None),
         class_field(assessment.levels),
         chance_field(assessment),
         number_field(_("Score"), assessment.scores, ".3f", 72, explain=score, hidden=True),
@@ -81,7 +83,7 @@ def ranking_fields(
         Field(
             _("Main reason"),
             lambda at: reasons(at)[0],
-            220,
+            160,
             detail=lambda at: "\n".join(reasons(at)),
             sortable=False,
         ),
@@ -152,17 +154,12 @@ def _marks(assessment: Assessment) -> Field:
         return "\n".join(f"{number}  {name}  {percent(risk)}" for number, (name, risk) in lines)
 
     def paint(painter: QPainter, cell: QRect, at: int) -> None:
-        palette, font = colours(), painter.font()
-        font.setPixelSize(10)
-        painter.setFont(font)
+        palette, scale = colours(), painter.device().devicePixelRatioF()
+        left, top = cell.left(), cell.center().y() - 7
         for k, checked in enumerate(assessment.checks[at, : cell.width() // _MARK_STEP + 1]):
-            box = QRectF(cell.left() + k * _MARK_STEP, cell.center().y() - 7, _MARK, _MARK)
             ink = palette.bad if assessment.incidents[k] else palette.muted
-            painter.setPen(QPen(QColor(ink if checked else palette.line), 1))
-            painter.setBrush(QColor(ink) if checked else Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(box.adjusted(0.5, 0.5, -0.5, -0.5))
-            painter.setPen(QColor(palette.surface if checked else palette.muted))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(k + 1))
+            mark = _mark(k + 1, ink if checked else "", palette, scale)
+            painter.drawImage(left + k * _MARK_STEP, top, mark)
 
     return Field(
         _("Indicators to check"),
@@ -175,6 +172,27 @@ def _marks(assessment: Assessment) -> Field:
             "A mark for each indicator, as numbered below the table. Filled means: check it."
         ),
     )
+
+
+@cache
+def _mark(number: int, ink: str, palette: Palette, scale: float) -> QImage:
+    """A numbered circle, hollow if it has no ink."""
+    side = math.ceil(_MARK * scale)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    box = QRectF(0, 0, _MARK, _MARK)
+    image.fill(Qt.GlobalColor.transparent)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        font = painter.font()
+        font.setPixelSize(10)
+        painter.setFont(font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(ink or palette.line), 1))
+        painter.setBrush(QColor(ink) if ink else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(box.adjusted(0.5, 0.5, -0.5, -0.5))
+        painter.setPen(QColor(palette.surface if ink else palette.muted))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
+    return image
 
 
 class _Reasons:

@@ -11,6 +11,7 @@ from engine.planning.results import agreed, with_ruling
 from engine.planning.returns import read_day, report_of
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.plan.schedule import visit_fields, visit_finder
+from supervisor_app.window.tasks import Task
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -39,7 +40,8 @@ class VisitsTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._plan: Plan | None = None
-        self._finder = Finder([])
+        self._finder: Finder | None = None
+        self._indexing = Task(self)
         self._reports: list[Report | None] = []
         self._states: list[str] = []
         self._titles = {
@@ -71,7 +73,8 @@ class VisitsTab(QWidget):
     def show_plan(self, plan: Plan) -> None:
         if plan is not self._plan:
             self.table.selectionModel().clear()
-            self._plan, self._finder = plan, visit_finder(plan.visits)
+            self._plan, self._finder = plan, None
+            self._indexing.start(lambda _progress: visit_finder(plan.visits), self._indexed)
             clear(self._found)
             labels = finding_labels(plan) | {"other": form_word("findings", "other")}
             self.found = {name: switch(text) for name, text in labels.items()}
@@ -85,6 +88,11 @@ class VisitsTab(QWidget):
             for each, report in zip(given, self._reports, strict=True)
         ]
         self._filter()
+
+    def _indexed(self, finder: Finder) -> None:
+        self._finder = finder
+        if self._search.text():
+            self._filter()
 
     def shown(self) -> tuple[list[Visit], str]:
         """The visits on screen, and their filter in words if there is one."""
@@ -100,7 +108,12 @@ class VisitsTab(QWidget):
 
     def _filter(self) -> None:
         if self._plan:
-            shown = self._finder.matches(self._search.text())
+            query = self._search.text()
+            shown = (
+                self._finder.matches(query)
+                if self._finder
+                else np.full(len(self._states), not query)
+            )
             if self._state.value:
                 shown &= np.array(self._states, dtype=object) == self._state.value
             self.table.show_rows(self._fields(self._plan, self._reports), np.flatnonzero(shown))

@@ -63,6 +63,7 @@ class WeightsTab(Editor):
             "The score adds up each weight times the chance of a yes. Give a negative weight to "
             "what is bad and a positive one to what is good."
         )
+        tested = _("The Evidence page tests every method on your past years.")
         more = button(_("Add or remove indicators"), lambda: workspace.go("data"), "link")
         self.lay_out(
             column(
@@ -70,15 +71,8 @@ class WeightsTab(Editor):
                 self._grid,
                 row(more, STRETCH),
                 self._risk_part,
-                label(_("Forecast method"), "heading"),
-                row(self.method, STRETCH),
-                label(
-                    _("The Evidence page tests every method on your past years."),
-                    "muted",
-                    wrap=True,
-                ),
+                row(label(_("Forecast method"), "heading", explain=tested), self.method, STRETCH),
                 STRETCH,
-                gap=10,
             )
         )
 

@@ -1,0 +1,69 @@
+"""Take the manual's screenshots of the real window, on the invented sample, in each language.
+
+xvfb-run -s "-screen 0 1366x768x24" python -m tests.pictures
+"""
+
+import os
+import random
+import tempfile
+
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from engine.planning.fieldwork import Outcome, Report
+from engine.planning.results import with_reports
+from supervisor_app.language import LANGUAGES
+from supervisor_app.window.manual import MANUAL
+from tests.window import close_window, open_window, settle, visit
+
+SIZE = (1366, 768)
+
+
+def invent_results(workspace, plan):
+    """Two visits in three are made, and each finds a problem with its forecast chance."""
+    chance, assessment, reports = random.Random(0), workspace.assessment, []
+    for each in plan.visits[::3] + plan.visits[1::3]:
+        found = chance.random() < assessment.forecast.finding_chance[assessment.row_of(each.id)]
+        outcome = Outcome.PROBLEM if found else Outcome.NO_PROBLEM
+        reports.append(Report(plan.code, each.id, outcome, ("EVA",) if found else ()))
+    workspace.edit("", fieldwork=with_reports(workspace.project.fieldwork, reports))
+
+
+def tour(window):
+    """Yields each picture's name when the window shows it."""
+    yield "start"
+    window.desk.open_sample()
+    settle()
+    yield "ranking"
+    window.page("ranking").table.select(int(window.page("ranking").table.rows[3]))
+    yield "enterprise"
+    for name in ("data", "rules", "evidence", "esg"):
+        visit(window, name)
+        yield name
+    page = visit(window, "plan")
+    page.draw("sample")
+    yield "plan"
+    invent_results(window.desk.workspace, page.in_force)
+    results = visit(window, "results")
+    results.tabs.setCurrentWidget(results.headway)
+    yield "results"
+
+
+def save(window, path):
+    """With a palette of 256 colours, at a third of the size."""
+    window.grab().save(str(path))
+    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    for language in LANGUAGES:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ["PRECISE_SUPERVISION_HOME"] = home
+            (MANUAL / language).mkdir(parents=True, exist_ok=True)
+            window = open_window(language, SIZE)
+            for name in tour(window):
+                for _redrawn in range(3):
+                    settle()
+                save(window, MANUAL / language / f"{name}.png")
+            close_window(window)
