@@ -17,7 +17,7 @@ from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
-from engine.tables.lookup import last_rows, thirds, values_at
+from engine.tables.lookup import last_rows, size_column, thirds, values_at
 from engine.tables.panel import Panel
 
 _CONTENDERS = (*Method, *Baseline)
@@ -27,7 +27,6 @@ FIGURES = ("indicator", "method", "year", "auc", "top_tenth", "brier", "outcomes
 RECENT_YEARS = 5
 ENOUGH_CASES = 20
 _ENOUGH_OUTCOMES = 400
-_SIZES = ("total_assets", "revenue", "employees")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +77,7 @@ def forward_test(
     years = [each for each in outcome_years(panel, indicators)[1:] if each != panel.unfinished_year]
     figures: list[dict[str, Any]] = []
     recent: list[Past] = []
-    size_column = next((name for name in _SIZES if name in panel.numbers), "")
+    size = size_column(panel)
     for turn, year in enumerate(reversed(years)):
         if last and turn >= last and (has_enough(recent) or turn >= RECENT_YEARS):
             break
@@ -101,10 +100,11 @@ def forward_test(
         figures += _figures(columns, year, risks, outcomes)
         tells = columns.incidents.any() and not np.isnan(outcomes[-1]).all()
         if tells and len(recent) < RECENT_YEARS:
-            if columns.sizes and not (size_column or recent):
-                size_column = columns.names[columns.sizes[0]]
+            if columns.sizes and not (size or recent):
+                size = columns.names[columns.sizes[0]]
             chosen = forecasts[settings.method]
-            recent.insert(0, Past(year, chosen, outcomes[-1], _sizes(cut, size_column)))
+            sizes = thirds(cut, size, cut.register["id"])
+            recent.insert(0, Past(year, chosen, outcomes[-1], sizes))
     names = [*(each.name for each in indicators), ANY_INCIDENT]
     figures.sort(
         key=lambda row: (
@@ -120,7 +120,7 @@ def forward_test(
         learnt_years=tuple(each for each in tested if each != years[0]),
         figures=pd.DataFrame(figures, columns=list(FIGURES)),
         recent=tuple(recent),
-        size_column=size_column,
+        size_column=size,
     )
 
 
@@ -165,8 +165,3 @@ def _figures(
                 "outcomes": len(happened),
                 "cases": int(np.count_nonzero(happened)),
             }
-
-
-def _sizes(cut: Panel, column: str) -> Ints:
-    ids = cut.register["id"]
-    return thirds(cut, column, ids) if column else np.zeros(len(ids), np.int8)

@@ -30,7 +30,7 @@ from engine.planning.settings import Action, Inspector, Terms
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.supervision.assessment import Assessment
-from engine.tables.lookup import thirds
+from engine.tables.lookup import size_column, thirds
 from engine.tables.panel import Panel
 
 type Flags = Mapping[str, tuple[str, ...]]
@@ -38,7 +38,6 @@ type Flags = Mapping[str, tuple[str, ...]]
 
 SIZES = ("small", "medium", "large")
 _NOTHING_LEARNT = (ForecastNote.ONE_YEAR, ForecastNote.ONLY_UNFINISHED)
-_SIZE_COLUMNS = ("total_assets", "revenue")
 
 
 @dataclass(frozen=True)
@@ -211,9 +210,7 @@ def now() -> str:
 
 
 def _sizes(ids: "pd.Series[str]", panel: Panel | None) -> Texts:
-    """Thirds of the register by the last known assets, or failing those, revenue."""
-    column = panel and next((name for name in _SIZE_COLUMNS if name in panel.numbers), None)
-    found = thirds(panel, column, ids) if panel and column else np.zeros(len(ids), np.int8)
+    found = thirds(panel, size_column(panel), ids) if panel else np.zeros(len(ids), np.int8)
     sizes: Texts = np.array(["", *SIZES], dtype=object)[found]
     return sizes
 

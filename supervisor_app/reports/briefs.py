@@ -7,11 +7,12 @@ drawn as vectors, which keeps a thousand briefs to seconds.
 import io
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
@@ -75,6 +76,13 @@ def write_briefs(
 @cache
 def _add_font() -> None:
     registerFont(TTFont(FONT_FAMILY, str(FONT)))
+    # Pages are left as binary, which is smaller and quicker than ASCII85.
+    rl_config.useA85 = 0
+
+
+@lru_cache(maxsize=20_000)
+def _width(text: str, size: float) -> float:
+    return stringWidth(text, FONT_FAMILY, size)
 
 
 def _histories(table: pd.DataFrame, names: tuple[str, ...]) -> dict[str, History]:
@@ -91,7 +99,7 @@ def _wrapped(text: str, width: float, size: float, most: int) -> list[str]:
     """Chinese breaks between characters, and other text between words."""
     lines, used = [""], 0.0
     for word in _WORDS.findall(" ".join(text.split())):
-        span = stringWidth(word, FONT_FAMILY, size)
+        span = _width(word, size)
         if used + span > width and used:
             if len(lines) == most:
                 lines[-1] = lines[-1].rstrip()[:-1] + "…"
@@ -108,14 +116,22 @@ class _Page:
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.y = canvas, _HEIGHT - 36
+        self._size, self._ink = 0.0, ""
+
+    def _dip(self, ink: str) -> None:
+        if ink != self._ink:
+            self._ink = ink
+            self.canvas.setFillColor(HexColor(ink))
 
     def put(
         self, text: str, x: float, size: float = 9, ink: str = LIGHT.text, side: float = 0
     ) -> None:
         """`side` is the share of the text that lies left of `x`."""
-        self.canvas.setFont(FONT_FAMILY, size)
-        self.canvas.setFillColor(HexColor(ink))
-        self.canvas.drawString(x - side * stringWidth(text, FONT_FAMILY, size), self.y, text)
+        if size != self._size:
+            self._size = size
+            self.canvas.setFont(FONT_FAMILY, size)
+        self._dip(ink)
+        self.canvas.drawString(x - side * _width(text, size), self.y, text)
 
     def lines(
         self, text: str, x: float = _LEFT, size: float = 9, ink: str = LIGHT.text, most: int = 2
@@ -125,7 +141,7 @@ class _Page:
             self.put(line, x, size, ink)
 
     def box(self, x: float, below: float, width: float, height: float, colour: str) -> None:
-        self.canvas.setFillColor(HexColor(colour))
+        self._dip(colour)
         self.canvas.rect(x, self.y - below, width, height, stroke=0, fill=1)
 
     def tick_box(self, x: float) -> None:
@@ -166,7 +182,7 @@ class _Page:
         for title, text, colour, x in facts:
             self.y = top
             self.put(title, _LEFT + 8 + x, 8, LIGHT.muted)
-            size = 10.5 if stringWidth(text, FONT_FAMILY, 10.5) < 200 else 8
+            size = 10.5 if _width(text, 10.5) < 200 else 8
             self.lines(text or "–", _LEFT + 8 + x, size, colour or LIGHT.text)
         self.y = top - 27
         if caveat:

@@ -108,12 +108,8 @@ class VisitsTab(QWidget):
 
     def _filter(self) -> None:
         if self._plan:
-            query = self._search.text()
-            shown = (
-                self._finder.matches(query)
-                if self._finder
-                else np.full(len(self._states), not query)
-            )
+            query, finder = self._search.text(), self._finder
+            shown = finder.matches(query) if finder else np.full(len(self._states), not query)
             if self._state.value:
                 shown &= np.array(self._states, dtype=object) == self._state.value
             self.table.show_rows(self._fields(self._plan, self._reports), np.flatnonzero(shown))
