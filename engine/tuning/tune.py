@@ -13,7 +13,7 @@ from engine.tuning.search import Effort
 from engine.tuning.trees import Loss, Shape
 from engine.tuning.validation import DIMENSIONS, Fold, Validation
 
-QUICK = Effort(agents=10, steps=8)
+QUICK = Effort(agents=10, steps=9)
 
 
 @dataclass(frozen=True)

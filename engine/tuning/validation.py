@@ -5,8 +5,9 @@ gains, a hopeless candidate is dropped after one fold, and no point is fitted tw
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import product
+from statistics import fmean
 
 import numpy as np
 
@@ -21,11 +22,21 @@ FEWEST_TREES, MOST_TREES = 100, 1000
 _RATES = np.geomspace(0.01, 1, 25).round(4)
 _DEPTHS = range(1, 11)
 _GRID = np.array([len(_RATES), len(_DEPTHS)])
-_AROUND = sorted(product(range(-3, 4), (0, -1, 1)), key=lambda step: abs(step[0]) + abs(step[1]))
+_AROUND = sorted(product(range(-4, 5), (0, -1, 1)), key=lambda step: abs(step[0]) + abs(step[1]))
 _STRIDE = 10
-_PATIENCE = 5
+_PATIENCE = 8
 _LEAST_GAIN = 5e-4
-_HOPELESS = 1.02
+_HOPELESS = 1.05
+_SKIPPED = FEWEST_TREES // _STRIDE - 1
+
+
+@dataclass(frozen=True)
+class _Run:
+    """One fold of one candidate, with its held-out error after each stride so far."""
+
+    grower: Grower
+    held: Rows
+    errors: list[float] = field(default_factory=list)
 
 
 class Validation:
@@ -71,41 +82,29 @@ class Validation:
         return float(np.mean(errors))
 
     def _try(self, shape: Shape) -> float:
-        first = self._curve(self._folds[0], shape)
-        skipped = min(FEWEST_TREES // _STRIDE, len(first)) - 1
-        lowest = min(first[skipped:])
+        runs = [_Run(Grower(train, shape, self._loss, held), held) for train, held in self._folds]
+        first = self._curve(runs[:1], _HOPELESS * self._first_fold)
+        lowest = min(first[min(_SKIPPED, len(first) - 1) :])
         if lowest > _HOPELESS * self._first_fold:
             # An estimate, and always worse than the best, which is all that a search needs of it.
             return self.error * lowest / self._first_fold if self._first_fold else np.inf
-        others = [self._curve(fold, shape, len(first)) for fold in self._folds[1:]]
-        curve = np.mean([first, *others], axis=0)
-        at = skipped + int(curve[skipped:].argmin())
+        curve = self._curve(runs, np.inf)
+        at = _SKIPPED + int(np.argmin(curve[_SKIPPED:]))
         if curve[at] < self.error:
             self.best = replace(shape, trees=(at + 1) * _STRIDE)
-            self.error, self._first_fold = float(curve[at]), lowest
-        return float(curve[at])
+            self.error, self._first_fold = curve[at], lowest
+        return curve[at]
 
-    def _curve(self, fold: Fold, shape: Shape, length: int | None = None) -> list[float]:
-        """The held-out error after each stride of trees. Without a `length` it finds its own."""
-        train, held = fold
-        grower = Grower(train, shape, self._loss, held)
+    def _curve(self, runs: list[_Run], hopeless: float) -> list[float]:
+        """The mean held-out error after each stride of trees, for as long as it is worth going."""
         curve: list[float] = []
-        while len(curve) < (length or MOST_TREES // _STRIDE):
-            self._grow(grower, _STRIDE)
-            curve.append(grower.error(held))
-            if length is None and self._is_spent(curve):
-                break
+        while len(curve) < MOST_TREES // _STRIDE and not _is_spent(curve, hopeless):
+            for run in runs:
+                if len(run.errors) == len(curve):
+                    self._grow(run.grower, _STRIDE)
+                    run.errors.append(run.grower.error(run.held))
+            curve.append(fmean(run.errors[len(curve)] for run in runs))
         return curve
-
-    def _is_spent(self, curve: list[float]) -> bool:
-        if len(curve) < 2:
-            return False
-        if len(curve) * _STRIDE < FEWEST_TREES:
-            return curve[-1] > max(curve[-2], _HOPELESS * self._first_fold)
-        gain = curve[-1 - _PATIENCE] - min(curve[-_PATIENCE:])
-        # The error falls ever more slowly, so its present pace bounds what is left to gain.
-        reachable = curve[-1] - gain * (MOST_TREES // _STRIDE - len(curve)) / _PATIENCE
-        return gain <= _LEAST_GAIN * curve[-1] or reachable > _HOPELESS * self._first_fold
 
     def _grow(self, grower: Grower, trees: int) -> None:
         for _ in range(trees):
@@ -115,3 +114,12 @@ class Validation:
 
 def _cell(point: Floats) -> tuple[int, ...]:
     return tuple(np.minimum((point * _GRID).astype(int), _GRID - 1).tolist())
+
+
+def _is_spent(curve: list[float], hopeless: float) -> bool:
+    if len(curve) <= _SKIPPED:
+        return len(curve) > 1 and curve[-1] > max(curve[-2], hopeless)
+    gain = curve[-1 - _PATIENCE] - min(curve[-_PATIENCE:])
+    # The error falls ever more slowly, so its present pace bounds what is left to gain.
+    reachable = curve[-1] - gain * (MOST_TREES // _STRIDE - len(curve)) / _PATIENCE
+    return gain <= _LEAST_GAIN * curve[-1] or reachable > hopeless

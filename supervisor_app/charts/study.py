@@ -133,6 +133,7 @@ def convergence(tuning: Tuning) -> Drawing:
                 markevery=[-1],
             )
         axes.axhline(tuning.start_rmse, color=palette.muted, linestyle=":", label=_("Untuned"))
+        axes.set_xlim(0, max(5, 1.03 * axes.get_xlim()[1]))
         axes.locator_params("x", integer=True)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 

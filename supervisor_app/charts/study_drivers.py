@@ -227,7 +227,7 @@ def _bars(labels: Sequence[str], sizes: Floats, axis: str) -> Drawing:
 
     def draw(axes: Axes, palette: Palette) -> None:
         bars = axes.barh(np.arange(len(order)), sizes[order], 0.65)
-        axes.bar_label(bars, fmt="{:z.3g}", padding=4)
+        axes.bar_label(bars, fmt=f"{{:z,.{_decimals(float(np.abs(sizes).max()))}f}}", padding=4)
         axes.set_yticks(np.arange(len(order)), [labels[at] for at in order])
         axes.margins(x=0.1, y=0.02)
 
@@ -242,17 +242,21 @@ def _map(labels: Sequence[str], values: Floats, signed: bool) -> Drawing:
         inks = [palette.good, palette.surface, palette.bad][not signed :]
         colours = LinearSegmentedColormap.from_list("", inks)
         axes.imshow(values, colours, aspect="auto", vmin=-top * signed, vmax=top)
-        decimals = int(np.clip(2 - np.floor(np.log10(top)), 0, 6))
         for (line, place), value in np.ndenumerate(values):
             if signed or line != place:
                 ink = palette.surface if abs(value) > 0.6 * top else palette.text
-                text = f"{value:z.{decimals}f}"
+                text = f"{value:z.{_decimals(top)}f}"
                 axes.text(place, line, text, ha="center", va="center", color=ink, in_layout=False)
         numbers = range(len(labels))
         axes.set_xticks(numbers, [str(at + 1) for at in numbers])
         axes.set_yticks(numbers, [f"{labels[at]}  {at + 1}" for at in numbers])
 
     return on_axes(draw)
+
+
+def _decimals(largest: float) -> int:
+    """As many as give the largest value three digits."""
+    return int(np.clip(2 - np.floor(np.log10(largest or 1)), 0, 6))
 
 
 def _dots(axes: Axes, palette: Palette, x: Floats, y: Floats, shades: Floats, name: str) -> None:
