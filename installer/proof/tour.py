@@ -11,6 +11,7 @@ import re
 import sys
 import time
 import traceback
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -158,7 +159,9 @@ def _drive() -> None:
     QApplication.closeAllWindows()
 
 
+@cache
 def attach() -> None:
+    """Once only, though a virtual environment reads its .pth files twice."""
     event_loop = QApplication.exec
 
     def driven(*_application: object) -> int:
