@@ -7,12 +7,13 @@ import os
 import random
 import tempfile
 
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtWidgets import QApplication
 
 from engine.planning.fieldwork import Outcome, Report
 from engine.planning.results import with_reports
 from supervisor_app.language import LANGUAGES
+from supervisor_app.palette import LIGHT
 from supervisor_app.window.manual import MANUAL
 from tests.window import close_window, open_window, settle, visit
 
@@ -50,9 +51,10 @@ def tour(window):
 
 
 def save(window, path):
-    """With a palette of 256 colours, at a third of the size."""
+    """Framed, and with a palette of 256 colours, which is a third of the size."""
     window.grab().save(str(path))
-    Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+    framed = ImageOps.expand(Image.open(path).convert("RGB"), 2, LIGHT.line)
+    framed.quantize(dither=Image.Dither.NONE).save(path, optimize=True)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 
 
 class Topic(StrEnum):
@@ -58,6 +58,13 @@ class Driver:
     facts: Floats
     fact_of: Ints
     leaning: Ints
+
+    @property
+    def ordinary(self) -> Bools:
+        """(distinct,) the facts that say only "about average", which is no reason."""
+        if self.topic is Topic.AMOUNT:
+            return np.asarray(self.facts[:, 0] == Band.MIDDLE)
+        return np.asarray((self.facts[:, 0] == 1) & (self.topic in (Topic.INDUSTRY, Topic.REGION)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,15 +14,16 @@ def main_drivers(assessment: Assessment, rows: Ints, most: int = 3) -> Ints:
     """(rows, most) the drivers that best account for each class, padded with `NO_DRIVER`.
 
     Class C is explained by what lowers the score, class A by what raises it, and class B by
-    either. A fact that sounds good is never offered for a pull downward, nor the reverse, though
-    the waterfall still shows every pull.
+    either. A fact that sounds good is never offered for a pull downward, nor the reverse, nor one
+    that is about average, though the waterfall still shows every pull.
     """
     pulls = assessment.pulls(rows)
     leaning = np.column_stack([each.leaning[each.fact_of[rows]] for each in assessment.drivers])
+    ordinary = np.column_stack([each.ordinary[each.fact_of[rows]] for each in assessment.drivers])
     direction = np.sign(pulls)
     levels = assessment.levels[rows, None]
     opposed = ((levels == C) & (direction > 0)) | ((levels == A) & (direction < 0))
-    strength = np.where(leaning * direction < 0, 0, np.abs(pulls))
+    strength = np.where(ordinary | (leaning * direction < 0), 0, np.abs(pulls))
     wanted = np.where(opposed, 0, strength)
     strength = np.where(wanted.any(axis=1, keepdims=True), wanted, strength)
     strongest = np.argsort(-strength, axis=1, kind="stable")[:, :most]

@@ -117,6 +117,8 @@ class _Page:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.y = canvas, _HEIGHT - 36
         self._size, self._ink = 0.0, ""
+        canvas.setStrokeColor(HexColor(LIGHT.muted))
+        canvas.setLineWidth(0.6)
 
     def _dip(self, ink: str) -> None:
         if ink != self._ink:
@@ -145,8 +147,7 @@ class _Page:
         self.canvas.rect(x, self.y - below, width, height, stroke=0, fill=1)
 
     def tick_box(self, x: float) -> None:
-        self.box(x, 1, 8.5, 8.5, LIGHT.muted)
-        self.box(x + 0.6, 0.4, 7.3, 7.3, LIGHT.surface)
+        self.canvas.rect(x, self.y - 1, 8, 8)
 
     def heading(self, text: str) -> None:
         self.y -= 24

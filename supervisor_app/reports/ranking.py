@@ -9,6 +9,7 @@ import pandas as pd
 from engine.arrays import Ints
 from engine.supervision.assessment import CLASSES, Assessment
 from supervisor_app.language import _
+from supervisor_app.palette import LIGHT
 from supervisor_app.reports.method import method_sheet
 from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, TEXT, Column, Sheet
 from supervisor_app.wording.drivers import driver_label
@@ -79,10 +80,11 @@ def ranking_sheets(assessment: Assessment, files: Sequence[str], listing: Listin
     )
     titles = np.array([class_title(each) for each in CLASSES], dtype=object)
     measures = np.array([class_measure(each, rules) for each in CLASSES], dtype=object)
+    tones = {class_title(each): LIGHT.of_class(each) for each in CLASSES}
     thin = np.array(["", _("Little history")], dtype=object)
     columns = [
         *identity,
-        Column(_("Class"), titles[levels], 22, TEXT),
+        Column(_("Class"), titles[levels], 22, TEXT, tones=tones),
         score,
         Column(_("Finding chance"), forecast.finding_chance[rows].round(_DECIMALS), 11, PERCENT),
         Column(_("Reasons"), reasons(assessment, rows), 64, TEXT, wrap=True),

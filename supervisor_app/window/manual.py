@@ -42,6 +42,7 @@ class Manual(QDialog):
         self._chapters = chapters(current_language())
         self.contents, self.text = QListWidget(), _Browser(openLinks=False)
         self.contents.setFixedWidth(_CONTENTS_WIDTH)
+        self.contents.setSpacing(4)
         self.contents.setAccessibleName(_("Contents"))
         self.text.setAccessibleName(_("Manual"))
         self.contents.addItems([each.splitlines()[0].lstrip("# ") for each in self._chapters])

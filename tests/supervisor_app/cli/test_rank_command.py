@@ -178,3 +178,7 @@ def test_a_mistyped_command_line_exits_with_2(arguments):
     with pytest.raises(SystemExit) as stop:
         main(arguments)
     assert stop.value.code == 2
+
+
+def test_being_about_average_is_never_a_reason(rank, files):
+    assert not rank(*files)["reasons"].str.contains("about average").any()

@@ -74,6 +74,11 @@ class Filters(QWidget):
             self._subsets[group.title] = lambda: group.chosen
         self.subset.set_options([(_("All enterprises"), ""), *((t, t) for t in self._subsets)])
 
+    def set_narrow(self, narrow: bool) -> None:
+        """With little room, the search and the filters in force remain."""
+        for choice in (self.region, self.industry):
+            choice.setVisible(not narrow or choice.currentIndex() > 0)
+
     def reset(self) -> None:
         self.search.clear()
         self.region.show_value(_ALL)

@@ -45,6 +45,7 @@ from supervisor_app.wording.problems import describe_all
 
 _PANEL_WIDTH = 430
 _ROOM_FOR_CHART = 660
+_ROOM_FOR_FILTERS = 620
 _ROOM_FOR_TILES = 480
 
 
@@ -229,6 +230,7 @@ class RankingPage(Page):
         width = self.width() - beside
         self._chart_card.setVisible(width >= _ROOM_FOR_CHART)
         self._summary.setVisible(width >= _ROOM_FOR_TILES + 40 or bool(self.tiles.levels))
+        self.filters.set_narrow(width < _ROOM_FOR_FILTERS)
         self._legend.setVisible(self.height() > 560)
 
     def _choose_columns(self) -> None:
