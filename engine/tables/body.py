@@ -90,7 +90,7 @@ def find_body(
         for row in rows[notes & within][:_MOST_REMARKS].tolist()
     }
     years = _section_years(remarks, rows[data])
-    return Body(rows[data], years, tuple(remarks.values()), next_start)
+    return Body(rows[data].astype(np.int32), years, tuple(remarks.values()), next_start)
 
 
 def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick: Tick) -> Ints:

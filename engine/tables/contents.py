@@ -9,6 +9,7 @@ from enum import Enum, auto
 import numpy as np
 
 from engine.tables.grid import Cell, Cells, spelt
+from engine.tables.headings import known_name
 from engine.tables.values import answer, grade, number, yes_no
 from engine.tables.vocabulary import Content, content_of, folded, is_missing, words
 
@@ -78,6 +79,8 @@ def judge(name: str, found: Tally, indicators: Collection[str]) -> Content:
     numbers, grades = share(found, *_BINARY, *_BEYOND), share(found, Sort.LETTER, Sort.GRADE)
     if known in (Content.YES_NO, Content.TEXT):
         return known
+    if not known and content_of(known_name(name)) == Content.ID:
+        return Content.TEXT
     if known:
         return Content.GRADE if known == Content.SCORE and grades > numbers else Content.NUMBER
     if not found.total():

@@ -96,11 +96,9 @@ class _Gatherer:
         else:
             codes = self._indexed(cells)
             self._codes.append(codes.astype(np.min_scalar_type(int(codes.max()))))
-        if len(self._index) > BATCH:
-            newest = str(next(reversed(self._index)))
-            if newest[-1:].isdigit() and not newest[0].isalpha():
-                self._holds_amounts |= 2 * len(self._index) > self._rows
-                self._store()
+        if len(self._index) > BATCH and _is_amount(str(next(reversed(self._index)))):
+            self._holds_amounts |= 2 * len(self._index) > self._rows
+            self._store()
 
     def finish(self) -> Cells:
         self._store()
@@ -140,6 +138,12 @@ class _Gatherer:
             self._is_number.append(np.array(is_number))
         self._index.clear()
         self._rows = 0
+
+
+def _is_amount(text: str) -> bool:
+    """Not a name or a long code, which come again in every year."""
+    is_code = len(text) > 15 and text.isalnum()
+    return text[-1:].isdigit() and not text[0].isalpha() and not is_code
 
 
 def _text(value: object) -> str:

@@ -167,6 +167,7 @@ class Joiner:
         self, rows: _Rows, listing: Sequence[Table]
     ) -> tuple[dict[str, Floats], dict[str, Labels]]:
         size = len(rows.keys)
+        self._tick()
         placed = [
             Placed(
                 table,
@@ -181,6 +182,7 @@ class Joiner:
         ]
         columns = {"name": placed} | by_column(placed)
         limits.check_shape(size, len(columns), NOWHERE)
+        self._tick()
         first_row = np.searchsorted(rows.who, rows.who).astype(np.int32)
         numbers: dict[str, Floats] = {}
         texts = {name: Labels.blank(size) for name in GROUPINGS}
@@ -195,13 +197,15 @@ class Joiner:
                     if of_sites
                     else values
                 )
-                continue
-            labels = self.assembler.texts(name, having, size, listing)
-            if name in GROUPINGS:
-                labels = spelt_alike(labels, rows.years)
-            if of_sites or name in IDENTITY:
-                labels = labels.at(np.maximum(last_filled(labels.codes == 0), first_row))
-            texts[name] = labels
+            else:
+                labels = self.assembler.texts(name, having, size, listing)
+                if name in GROUPINGS:
+                    labels = spelt_alike(labels, rows.years)
+                if of_sites or name in IDENTITY:
+                    labels = labels.at(np.maximum(last_filled(labels.codes == 0), first_row))
+                texts[name] = labels
+            for each in having:
+                each.part.release(name)
         return numbers, texts
 
     def _attach(self, rows: _Rows, numbers: dict[str, Floats], texts: Mapping[str, Labels]) -> None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
+from heapq import nsmallest
 
 import numpy as np
 
@@ -134,7 +135,7 @@ def _match_names(
     wanting = [table for table in tables if not table.ids.codes.all()]
     if not wanting:
         return ()
-    pairs = sorted({pair for table in tables for pair in table.names.pairs(table.ids)})
+    pairs = dict.fromkeys(pair for table in tables for pair in table.names.pairs(table.ids))
     known = [(_key(name, tick, place), name, id_) for place, (name, id_) in enumerate(pairs)]
     ids = _only((key, id_) for key, _name, id_ in known)
     chosen = {folded(name): id_ for name, id_ in same_as.items()}
@@ -200,13 +201,13 @@ def _near(
             tick()
         for variant in _variants(key) & index.keys():
             for name in index[variant]:
-                if len(found[name]) < 10 * _NEAR_OFFERED:
-                    found[name][id_] = known_name
+                found[name][id_] = min(known_name, found[name].get(id_, known_name))
     return tuple(
         NearMatch(name, id_, other)
         for name, candidates in sorted(found.items())
         for id_, other in sorted(
-            candidates.items(), key=lambda each: -SequenceMatcher(None, name, each[1]).ratio()
+            nsmallest(10 * _NEAR_OFFERED, candidates.items()),
+            key=lambda each: -SequenceMatcher(None, name, each[1]).ratio(),
         )[:_NEAR_OFFERED]
     )
 

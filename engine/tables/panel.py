@@ -1,6 +1,6 @@
 """The Panel: one tidy table, a row per enterprise and year."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools
+from engine.arrays import Bools, run_starts
 from engine.indicators import built_in
 from engine.problems import Problem
 from engine.tables.report import Reading
@@ -78,13 +78,15 @@ class Panel:
             return self._latest()
         year = self.table["year"].to_numpy()
         rows: Bools = self.listed & (year == year[self.listed].max())
-        return self.table[list(IDENTITY)][rows].reset_index(drop=True)
+        return self._taken(rows, IDENTITY)
 
     def _latest(self) -> pd.DataFrame:
         """Each enterprise's last row."""
-        ids = np.asarray(self.table["id"])
-        last = np.r_[ids[1:] != ids[:-1], True][: len(ids)]
-        return self.table[list(IDENTITY)][last].reset_index(drop=True)
+        return self._taken(np.roll(run_starts(np.asarray(self.table["id"])), -1), IDENTITY)
+
+    def _taken(self, rows: Bools, names: Iterable[str]) -> pd.DataFrame:
+        """Column by column, so that the window gets its turn in between."""
+        return pd.DataFrame({name: self.table[name].values[rows] for name in names}, copy=False)
 
     def _completed(self, sites: pd.DataFrame) -> pd.DataFrame:
         """What the list of sites leaves blank is taken from their history."""
@@ -97,7 +99,7 @@ class Panel:
         unfinished = self.unfinished_year
         return replace(
             self,
-            table=self.table[kept].reset_index(drop=True),
+            table=self._taken(kept, self.table.columns),
             listed=self.listed[kept],
             unfinished_year=unfinished if unfinished and unfinished <= year else None,
         )

@@ -57,6 +57,11 @@ class Part:
     scopes: Ints
     fields: dict[str, Field]
 
+    def release(self, name: str) -> None:
+        """Let go of a field's cells, once the Panel has its column."""
+        if field := self.fields.get(name):
+            self.fields[name] = replace(field, cells=Cells.of_numbers(np.zeros(0)), sizes=None)
+
     def at(self, kept: Bools) -> Self:
         if kept.all():
             return self

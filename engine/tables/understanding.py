@@ -153,6 +153,7 @@ class Reader:
             {kind: each.at(kept) for kind, each in other_ids.items()},
             key.index if key else 0,
         )
+        self.tick()
         self._check_columns(shape, table, bool(periods.any()))
         self._set_decimal_mark(table, shape.grid.separator)
         assign_role(table, shape.columns, shape.titles, self.indicators, self.findings)

@@ -1,6 +1,6 @@
 """The account of a reading, in words: tables, their columns and their problems."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from engine.tables.naming import UNIT
 from engine.tables.options import LEFT_OUT
@@ -85,9 +85,9 @@ def in_several_files(reading: Reading) -> bool:
     return len({table.place.file for table in reading.tables if table.role != Role.UNUSED}) > 1
 
 
-def read_as(name: str, own: Mapping[str, str] | None = None) -> str:
+def read_as(name: str) -> str:
     special = {LEFT_OUT: _("Leave out"), UNIT: _("Unit of the row")}
-    return special.get(name) or column_label(name, own)
+    return special.get(name) or column_label(name)
 
 
 def column_holds(column: ColumnReport) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from engine.tables.problems import TableProblem
 from engine.tables.vocabulary import Content
 from supervisor_app.language import N_, _
+from supervisor_app.wording.columns import column_label
 
 _UNREADABLE = {
     Content.YES_NO: N_("“{value}” in “{column}” is neither yes nor no. It was read as unknown."),
@@ -19,6 +20,11 @@ def _unreadable(column: str, value: str, content: Content) -> str:
 
 def _skipped(because: TableProblem) -> str:
     return _("Passed over. {cause}").format(cause=_(str(MESSAGES[because])))
+
+
+def _stands_for(column: str) -> str:
+    text = _("This is a list of events. Each row was read as a yes for “{column}” in its year.")
+    return text.format(column=column_label(column))
 
 
 def _more(of: TableProblem, column: str, count: int) -> str:
@@ -200,9 +206,7 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "This table's ids are of another kind than those of the other files. Rows that were "
         "matched by their exact name instead: {rows:,}."
     ),
-    TableProblem.EVENTS_STAND_FOR: N_(
-        "This is a list of events. Each row was read as a yes for “{column}” in its year."
-    ),
+    TableProblem.EVENTS_STAND_FOR: _stands_for,
     TableProblem.UNFINISHED: N_(
         "{year} is taken as unfinished: its incidents count, but it gives nobody a clean record. "
         "This can be changed on the Data page, or with --last-year."

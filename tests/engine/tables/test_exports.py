@@ -131,6 +131,10 @@ def test_a_csmar_query_across_tables():
     ]
 
 
+def test_a_second_id_is_no_figure_to_forecast_from():
+    assert panel_of("Symbol,InstitutionID,年度,EVA\n2,101775,2019,0").numbers == ("EVA",)
+
+
 def test_of_quarterly_ratings_the_last_stands():
     days = {"01-31": 72, "04-30": 80, "07-31": 90, "10-31": 86}
     rows = "".join(f"000002.SZ,2019-{day},{score}\n" for day, score in days.items())

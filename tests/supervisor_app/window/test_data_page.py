@@ -76,7 +76,7 @@ def test_without_indicators_the_user_lands_on_them_and_ticks_some(window, tmp_pa
 def test_a_damaged_file_is_named_while_the_others_load_and_can_be_removed(window):
     workspace, page = opened(window, text_file(YEARLY), Source("cut.xlsx", b"PK\x03\x04"))
     assert workspace.assessment is not None
-    assert "cut.xlsx" in shown_text(page) and "damaged" in shown_text(page)
+    assert "cut.xlsx could not be read" in shown_text(page) and "damaged" in shown_text(page)
     click(named(page, "Remove this file"))
     assert [source.name for source in workspace.project.sources] == ["table.csv"]
     assert named(page, "Files and sheets", QListWidget).count() == 1

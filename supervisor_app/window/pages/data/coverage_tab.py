@@ -20,6 +20,8 @@ from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.numbers import percent
 
+_NARROWEST, _ROOM_FOR_YEARS = 84, 720
+
 
 class CoverageTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
@@ -61,7 +63,8 @@ class CoverageTab(QWidget):
         fields = [
             text_field(_("Column"), [_("Enterprises with a row"), *names], 280, sortable=False)
         ]
-        fields += [_year_field(year, counts[:, at]) for at, year in enumerate(panel.years)]
+        width = max(_NARROWEST, _ROOM_FOR_YEARS // max(3, len(panel.years)))
+        fields += [_year_field(year, counts[:, at], width) for at, year in enumerate(panel.years)]
         self._table.show_rows(fields, len(counts) if panel.years else 0)
 
     def _set_last_year(self, last_year: LastYear) -> None:
@@ -71,17 +74,13 @@ class CoverageTab(QWidget):
         )
 
 
-def _year_field(year: int, counts: Floats) -> Field:
+def _year_field(year: int, counts: Floats, width: int) -> Field:
     """The first count is that of the year's rows."""
 
     def text(at: int) -> str:
-        return (
-            f"{counts[0]:,.0f}"
-            if not at
-            else percent(counts[at] / counts[0])
-            if counts[at]
-            else "–"
-        )
+        if not at:
+            return f"{counts[0]:,.0f}"
+        return percent(counts[at] / counts[0]) if counts[at] else "–"
 
     def paint(painter: QPainter, cell: QRect, at: int) -> None:
         if at and counts[at]:
@@ -94,7 +93,7 @@ def _year_field(year: int, counts: Floats) -> Field:
     return Field(
         str(year),
         text,
-        84,
+        width,
         right=True,
         paint=paint,
         detail=lambda at: f"{counts[at]:,.0f}",

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.problems import Place
-from engine.tables.problems import TableProblem
+from engine.tables.problems import Severity, TableProblem
 from engine.tables.report import Reading, Role, TableReport
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.data.table_card import TableCard
@@ -14,7 +14,7 @@ from supervisor_app.window.theme import GAP, colours, icon
 from supervisor_app.window.widgets.basics import button, column, row, tip
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.problems import place
-from supervisor_app.wording.reading import in_several_files, role_label, row_count
+from supervisor_app.wording.reading import in_several_files, role_label, row_count, severity_label
 
 
 class FilesTab(QWidget):
@@ -64,9 +64,9 @@ class FilesTab(QWidget):
         def urgency(at: int) -> tuple[bool, ...]:
             table = tables[at]
             is_new = table.key not in known
-            needs = _is_refused(table) or (table.only_positive and not table.absent_means_none)
             return (
-                is_new and needs,
+                is_new and _is_refused(table),
+                is_new and table.only_positive and not table.absent_means_none,
                 not is_new and table.key == chosen,
                 table.role == Role.YEARLY,
                 bool(table.rows),
@@ -101,7 +101,7 @@ def _item(table: TableReport, is_unread: bool) -> QListWidgetItem:
     if is_unread:
         symbol, state = icon("wait", palette.muted), _("Not read yet")
     elif _is_refused(table):
-        symbol = icon("warning", palette.bad)
+        symbol, state = icon("warning", palette.bad), severity_label(Severity.REFUSED)
     elif table.role == Role.UNUSED:
         symbol = icon("close", palette.muted)
     else:

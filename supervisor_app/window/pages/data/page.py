@@ -19,7 +19,7 @@ from supervisor_app.window.pages.page import Need, Page
 from supervisor_app.window.widgets.basics import button, label, set_role, show_text
 from supervisor_app.window.widgets.placeholder import Placeholder
 from supervisor_app.window.workspace import Workspace
-from supervisor_app.wording.problems import describe_all
+from supervisor_app.wording.problems import describe_all, place
 from supervisor_app.wording.reading import reading_summary
 
 _NOTHING = Panel.empty()
@@ -100,7 +100,7 @@ class DataPage(Page):
         elif panel.years:
             summary = reading_summary(panel.reading, panel.years, len(panel.register))
         self.subtitle.setText(summary)
-        refused = sum(severity(each) == Severity.REFUSED for each in panel.problems)
+        refused = [each.place for each in panel.problems if severity(each) == Severity.REFUSED]
         text, role = "", "bad"
         if workspace.panel is not None and not panel.years:
             text = _(
@@ -120,10 +120,12 @@ class DataPage(Page):
         elif workspace.failure:
             text = describe_all(workspace.failure)
         elif refused:
-            one, role = "One table could not be read. The others were.", "caution"
+            role = "caution"
             text = plural(
-                refused, one, "{count:,} tables could not be read. The others were."
-            ).format(count=refused)
+                len(refused),
+                "{first} could not be read. The other tables were.",
+                "{count:,} tables, such as {first}, could not be read. The others were.",
+            ).format(count=len(refused), first=place(refused[0]))
         # While the ticks take effect, the list must not move under the pointer.
         if text or self.tabs.currentWidget() is not self._indicators or self._banner.isHidden():
             show_text(self._banner, text)
