@@ -68,19 +68,7 @@ def driver_sentences(
     driver: Driver, indicators: Iterable[Indicator], labels: Labels = None
 ) -> list[str]:
     """A clause for each row of `driver.facts`, with no full stop."""
-    return _clauses(driver, driver.facts.tolist(), indicators, labels)
-
-
-def driver_sentence(
-    driver: Driver, row: int, indicators: Iterable[Indicator], labels: Labels = None
-) -> str:
-    """The clause for the enterprise in one row of the forecast."""
-    return _clauses(driver, [driver.facts[driver.fact_of[row]].tolist()], indicators, labels)[0]
-
-
-def _clauses(
-    driver: Driver, facts: list[list[float]], indicators: Iterable[Indicator], labels: Labels
-) -> list[str]:
+    facts = driver.facts.tolist()
     column = column_label(driver.column, labels)
     match driver.topic:
         case Topic.RECORD:

@@ -11,9 +11,14 @@ from engine.forecasting.problems import ForecastNote
 from engine.indicators import built_in, from_weight
 from engine.problems import Problem
 from supervisor_app.language import set_language
-from supervisor_app.wording.drivers import driver_label, driver_sentence, driver_sentences
+from supervisor_app.wording.drivers import driver_label, driver_sentences
 from supervisor_app.wording.problems import message
 from tests.panels import INDICATORS, invented, panel_of
+
+
+def driver_sentence(driver, row, *terms):
+    return driver_sentences(driver, *terms)[driver.fact_of[row]]
+
 
 nan = np.nan
 KNOWN = {each.name: each for each in built_in()} | {"permit": from_weight("permit", 1)}

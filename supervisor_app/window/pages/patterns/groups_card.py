@@ -1,6 +1,7 @@
 """The groups of enterprises, as a table whose rows open in the Ranking."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -44,8 +45,9 @@ class GroupsCard(QWidget):
         names = [words.group_label(patterns, number, labels) for number in numbers]
         others = [words.also_recorded(patterns, number, labels) for number in numbers]
         bar = chance_bar(patterns.shares)
+        whole = partial(words.group_sentence, patterns, labels=labels)
         fields = [
-            text_field(_("Group"), names, 400),
+            text_field(_("Group"), names, 400, detail=whole),
             number_field(_("Enterprises"), sizes),
             number_field(_("Share of all"), patterns.shares, ".1%", 150, paint=bar, right=False),
             text_field(_("Also on record"), others),
