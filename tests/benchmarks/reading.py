@@ -7,7 +7,7 @@ Times are CPU seconds, the least of three runs where the input is small enough.
 
 import gc
 import io
-import resource
+import re
 import subprocess
 import sys
 import threading
@@ -117,7 +117,8 @@ def watched(path):
             before = time.clock_gettime(clock)
             time.sleep(0.002)
             waits.append(time.clock_gettime(clock) - before)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # Unlike ru_maxrss, this does not start at the parent's.
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**20
     print(
         f"{Path(path).name}, {len(job.result().table):,} rows: {chances[-1] - chances[0]:.1f} s, "
         f"peak {peak:.2f} GiB, longest stall {1000 * max(waits):.0f} ms, "
