@@ -12,7 +12,7 @@ from engine.studies.examples import HISTORY, Examples, some
 _FEWEST_KNOWN = 10
 _MOST_FEATURES = 80
 _STRONGEST_KEPT = 3
-_ROWS_LOOKED_AT = 20_000
+_ROWS_LOOKED_AT = 10_000
 
 
 class Fate(StrEnum):
@@ -86,7 +86,8 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
     with_target = correlations[-1, :-1]
     _screen(fates, correlations[:-1, :-1], with_target, is_history, len(train), cleaning)
     kept = np.flatnonzero(fates == Fate.USED)
-    fill: Floats = np.where(with_target >= 0, low, high) if cleaning.unfavourable else middle
+    worst = np.where(with_target >= 0, low, high)
+    fill = np.asarray(worst if cleaning.unfavourable else middle, float)
     return Preparation(
         tuple(fates),
         kept,

@@ -24,6 +24,7 @@ from supervisor_app.wording.studies_analysis import GROUPS, modelled_label
 
 _SHOWN = 14
 _MAPPED = 10
+_SWARMED = 600
 
 
 class Gallery:
@@ -47,14 +48,15 @@ class Gallery:
     def beeswarm(self, feature: str, progress: Progress) -> Drawing:
         shap = self.shap(progress)
         order, labels = shap.order[:_SHOWN], self._labels()
+        rows = some(len(shap.pulls), _SWARMED)
 
         def draw(axes: Axes, palette: Palette) -> None:
             axes.axvline(0, color=palette.line)
-            pulls = shap.pulls[:, order].T
+            pulls = shap.pulls[np.ix_(rows, order)].T
             heights = [
                 _swarm(each, float(np.ptp(pulls))) - place for place, each in enumerate(pulls)
             ]
-            shades = [_shades(shap.values[:, at]) for at in order]
+            shades = [_shades(shap.values[rows, at]) for at in order]
             _dots(
                 axes, palette, pulls, np.array(heights), np.array(shades), _("Value of the feature")
             )

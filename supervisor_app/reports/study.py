@@ -165,7 +165,8 @@ def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
     if inquiry and inquiry.trial:
         trials = {SetUp.DEFAULT: inquiry.trial} | trials
     trials.pop(SetUp.PUBLISHED_RANK, None)
-    first = [(_("Claims and performance"), "", charts.claims_and_performance(study))]
+    diagonal = _("An enterprise above the diagonal claims more than it does.")
+    first = [(_("Claims and performance"), diagonal, charts.claims_and_performance(study))]
     for row in report.rows[: report.full].tolist():
         name = study.firms["name"].iloc[row] or study.firms["id"].iloc[row]
         first.append((_("SHAP waterfall"), name, charts.firm_waterfall(study, row, most=9)))

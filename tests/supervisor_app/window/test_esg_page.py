@@ -136,3 +136,11 @@ def test_a_cancelled_tuning_keeps_the_best_so_far(window, set_up):
         assert findings.inquiry.tuned == (kept.winner and kept.winner.shape)
     else:
         assert findings.comparison.forward[-1].tuned_by == "ihpo" and not findings.inquiry.tuned
+
+
+def test_with_one_year_every_tab_says_that_there_is_too_little(window):
+    page = opened(window, TABLE[TABLE["year"] == 2020])
+    for place in (0, 1, 2, 4):
+        assert "too little to learn from" in shown_text(tab(page, place))
+    click(tab(page, 5).start)
+    assert "too little to learn from" in page.tuning.status.text()

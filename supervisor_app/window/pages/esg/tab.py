@@ -85,14 +85,15 @@ class SetUpChoice(Choice[SetUp]):
 
 def sheet_card(sheet: Sheet, *, fitted: bool = True) -> QFrame:
     """A workbook's sheet on screen. Unless it is `fitted` to its rows, its table scrolls."""
-    table, count = Table(sheet.name), len(sheet.columns[0].values)
-    table.show_rows(list(map(_field, sheet.columns)), count)
-    if fitted:
-        table.fit_height()
     parts: list[QWidget] = [label(sheet.title, "heading", wrap=True)]
     if sheet.notes:
         parts.append(label(" ".join(sheet.notes), "muted", wrap=True))
-    return card(*parts, *[table][:count])
+    if count := len(sheet.columns[0].values):
+        parts.append(table := Table(sheet.name))
+        table.show_rows(list(map(_field, sheet.columns)), count)
+        if fitted:
+            table.fit_height()
+    return card(*parts)
 
 
 def _field(column: Column) -> Field:
