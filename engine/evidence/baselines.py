@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.forecasting.arranging import at_most
-from engine.forecasting.boosting import boost_and_predict, side_by_side
+from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.grounds import Grounds
 from engine.progress import Progress
+from engine.tuning.native import Matrix, Output
 
 _STOCK_ROUNDS = 100
 _MOST_EXAMPLES = 100_000
@@ -47,7 +48,8 @@ def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
         known = at_most(np.flatnonzero(~np.isnan(outcomes)), _MOST_EXAMPLES)
         labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
-            risks[line] = boost_and_predict(features(before[known]), labels, _STOCK_ROUNDS, asked)
+            booster = boost(features(before[known]), {}, _STOCK_ROUNDS, label=labels)
+            risks[line] = booster.predict(Matrix(asked), Output.VALUES)
 
     side_by_side(forecast, range(columns.finding), progress)
     risks[-1] = risks[:-1][columns.incidents].max(axis=0, initial=0)

@@ -153,7 +153,7 @@ def _learn(examples: Examples, target: int, scores: list[Floats], present: Prese
     trees = []
     if information >= _LEAST_FOR_TREES:
         fields = {"label": labels, "weight": weights, "base_margin": margins}
-        trees = boost(values.T, fields, _TREES, _ROUNDS)
+        trees = boost(values.T, _TREES, _ROUNDS, **fields).trees()
     drivers = tuple(present.subjects.place(*role.subject) for role in roles)
     return Learnt(logistic, Trees.of(trees, drivers), drivers)
 

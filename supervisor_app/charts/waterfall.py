@@ -44,15 +44,16 @@ def waterfall(
         axes.vlines(edges, stops, stops + 1, color=palette.muted, linewidth=0.6)
         axes.plot(edges[[0, -1]], [0, len(edges)], "o", color=palette.text, markersize=5)
         figures = [
-            (edges[0], f"{edges[0]:.{decimals}f}"),
+            (edges[0], f"{edges[0]:z.{decimals}f}"),
             *((max(edges[at : at + 2]), f"{step:+.{decimals}f}") for at, step in enumerate(steps)),
-            (edges[-1], f"{edges[-1]:.{decimals}f}"),
+            (edges[-1], f"{edges[-1]:z.{decimals}f}"),
         ]
         for place, (x, text) in enumerate(figures):
             axes.annotate(text, (x, place), (6, 0), textcoords="offset points", va="center")
         axes.set_yticks(range(len(figures)), [_("Average"), *names, _("This enterprise")])
-        span = float(np.ptp(edges)) or 1.0
-        axes.set_xlim(edges.min() - 0.06 * span, edges.max() + 0.3 * span)
+        low, high = float(edges.min()), float(edges.max())
+        span = high - low or 1.0
+        axes.set_xlim(low - 0.06 * span, high + 0.3 * span)
         axes.set_ylim(len(edges) + 0.6, -0.6)
         axes.locator_params("x", nbins=4)
         axes.tick_params(axis="y", length=0)

@@ -229,12 +229,12 @@ class _Page:
         edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
         bars = [
-            (_("Average"), xs[0], xs[0], f"{edges[0]:.3f}", LIGHT.text),
+            (_("Average"), xs[0], xs[0], f"{edges[0]:z.3f}", LIGHT.text),
             *(
                 (name, xs[at], xs[at + 1], f"{pull:+.3f}", LIGHT.good if pull > 0 else LIGHT.bad)
                 for at, (name, pull) in enumerate(zip(fall.names, fall.pulls, strict=True))
             ),
-            (_("This enterprise"), xs[-1], xs[-1], f"{edges[-1]:.3f}", LIGHT.text),
+            (_("This enterprise"), xs[-1], xs[-1], f"{edges[-1]:z.3f}", LIGHT.text),
         ]
         for at, (name, start, end, figure, ink) in enumerate(bars):
             self.y -= 13

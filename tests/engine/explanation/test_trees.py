@@ -5,7 +5,8 @@ import pytest
 import xgboost
 
 from engine.explanation.trees import Trees
-from engine.forecasting.boosting import boost, boost_and_predict
+from engine.forecasting.boosting import boost
+from engine.tuning.native import Matrix, Output
 
 RNG = np.random.default_rng(0)
 VALUES = RNG.normal(size=(600, 4)).round(1).astype(np.float32)
@@ -21,7 +22,7 @@ BINARY = {"objective": "binary:logistic", "nthread": 1}
 def test_tables_equal_pred_contribs(least_weight, driver_of):
     parameters = BINARY | {"max_depth": 3, "min_child_weight": least_weight}
     fields = {"label": LABELS, "weight": WEIGHTS, "base_margin": np.zeros(600, np.float32)}
-    trees = Trees.of(boost(VALUES, fields, parameters, 12), driver_of)
+    trees = Trees.of(boost(VALUES, parameters, 12, **fields).trees(), driver_of)
     ours = np.zeros((4, 600), np.float32)
     trees.add_contributions(VALUES.T, ours)
 
@@ -34,4 +35,5 @@ def test_tables_equal_pred_contribs(least_weight, driver_of):
 def test_stock_settings_are_those_of_the_python_package():
     values = np.where(VALUES > 1.5, np.nan, VALUES)
     stock = xgboost.XGBClassifier(n_jobs=1).fit(values, LABELS).predict_proba(values)[:, 1]
-    np.testing.assert_allclose(boost_and_predict(values, LABELS, 100, values), stock, atol=1e-6)
+    ours = boost(values, {}, 100, label=LABELS).predict(Matrix(values), Output.VALUES)
+    np.testing.assert_allclose(ours, stock, atol=1e-6)
