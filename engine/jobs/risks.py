@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
-import pandas as pd
 
+from engine.arrays import positions_in
 from engine.forecasting.forecast import Forecast
 from engine.jobs.study import indication, stand_in, study
 from engine.problems import Refusal
@@ -53,8 +53,8 @@ def risk_flags(found: Sequence[Risk]) -> dict[str, tuple[str, ...]]:
 
 def _aligned(result: Study, forecast: Forecast) -> Risk:
     assert result.levels is not None
-    ids = forecast.enterprises["id"]
-    rows = pd.Index(result.firms["id"]).get_indexer(pd.Index(ids))
+    ids = np.asarray(forecast.enterprises["id"])
+    rows = positions_in(np.asarray(result.firms["id"]), ids)
     levels = np.where(rows >= 0, result.levels[rows], UNKNOWN).astype(np.int8)
     values = np.where(levels == UNKNOWN, np.nan, taken(result.basis, rows))
-    return Risk(result.code, ids.to_numpy(), values, levels, result.target.grades)
+    return Risk(result.code, ids, values, levels, result.target.grades)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, run_starts
 from engine.tables.panel import Panel
 
 _BLOCK = 100_000
@@ -23,11 +23,7 @@ class Firms:
         self.table = panel.table
         self.years: Ints = self.table["year"].to_numpy()
         ids = np.asarray(self.table["id"])
-        opens = np.ones(len(ids), bool)
-        # In blocks, since comparing text holds up the window's thread.
-        for start in range(1, len(ids), _BLOCK):
-            block = ids[start - 1 : start + _BLOCK]
-            opens[start : start + _BLOCK] = block[1:] != block[:-1]
+        opens = run_starts(ids)
         self.numbers: Ints = np.cumsum(opens) - 1
         self.starts: Ints = np.flatnonzero(opens)
         self.ids = ids[self.starts]
@@ -48,7 +44,12 @@ class Firms:
 
     @cached_property
     def _industries(self) -> tuple[Ints, "pd.Index[str]"]:
-        return pd.factorize(self.table["industry"], sort=True)
+        """In blocks, since comparing text holds up the window's thread."""
+        texts = np.asarray(self.table["industry"])
+        parts = [pd.factorize(texts[block]) for block in self.blocks()]
+        names = pd.Index(sorted({name for _codes, found in parts for name in found}), dtype="str")
+        codes = [names.get_indexer(pd.Index(found))[codes] for codes, found in parts]
+        return np.concatenate(codes), names
 
     @property
     def industries(self) -> Ints:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, positions_in
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.ratios import HEALTHY
 from engine.indicators import Indicator, Kind
@@ -36,7 +36,7 @@ def indicate(
     progress: Progress = unwatched,
 ) -> Study:
     firms = Firms(panel)
-    places = pd.Index(firms.ids).get_indexer(pd.Index(forecast.enterprises["id"]))
+    places = positions_in(firms.ids, np.asarray(forecast.enterprises["id"]))
     work = _claims if code == CLAIMS else _indication
     return work(panel, firms, places, forecast, indicators, progress)
 
