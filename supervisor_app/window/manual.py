@@ -42,7 +42,8 @@ class Manual(QDialog):
         self._chapters = chapters(current_language())
         self.contents, self.text = QListWidget(), _Browser(openLinks=False)
         self.contents.setFixedWidth(_CONTENTS_WIDTH)
-        self.contents.setSpacing(4)
+        # Or the rows are measured before the style sheet pads them.
+        self.contents.ensurePolished()
         self.contents.setAccessibleName(_("Contents"))
         self.text.setAccessibleName(_("Manual"))
         self.contents.addItems([each.splitlines()[0].lstrip("# ") for each in self._chapters])

@@ -37,9 +37,10 @@ def apply_theme(choice: str) -> None:
         _prepare(app)
         font = QFont(font_families())
         font.setPixelSize(13)
-        app.setFont(font)
         app.setPalette(_qt_palette(_current))
         app.setStyleSheet(sheet)
+        # Last, since on Windows a style sheet gives tables and menus the system's font again.
+        app.setFont(font)
 
 
 def translate_qt() -> None:
