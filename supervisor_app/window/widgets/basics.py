@@ -60,7 +60,7 @@ def show_text(widget: QLabel, text: str) -> None:
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", symbol: str = ""
 ) -> QPushButton:
-    """Roles: primary (one for a page) and link. `symbol` names an icon."""
+    """Roles: primary (one for a page), link and menu. `symbol` names an icon."""
     widget = QPushButton(text.replace("&", "&&"))
     widget.setProperty("role", role)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -72,8 +72,7 @@ def button(
 
 
 def menu_button(text: str, entries: Iterable[tuple[str, Callable[[], object]]]) -> QPushButton:
-    widget = button(text)
-    widget.setProperty("menu", True)
+    widget = button(text, role="menu")
     menu = QMenu(widget)
     for title, chosen in entries:
         menu.addAction(title, chosen)
