@@ -1,6 +1,7 @@
 """What the methods are held against, besides one another: chance, and XGBoost as it comes."""
 
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 
@@ -51,6 +52,6 @@ def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
             booster = boost(features(before[known]), {}, _STOCK_ROUNDS, label=labels)
             risks[line] = booster.predict(Matrix(asked), Output.VALUES)
 
-    side_by_side(forecast, range(columns.finding), progress)
+    side_by_side((partial(forecast, line) for line in range(columns.finding)), progress)
     risks[-1] = risks[:-1][columns.incidents].max(axis=0, initial=0)
     return risks

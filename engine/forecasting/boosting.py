@@ -1,8 +1,10 @@
 """Boosted trees for a yes/no outcome, each fit on one thread and several fits at once."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+
+from threadpoolctl import threadpool_limits
 
 from engine.arrays import Floats
 from engine.progress import Progress
@@ -20,13 +22,14 @@ def boost(values: Floats, settings: Mapping[str, float], rounds: int, **fields: 
     return booster
 
 
-def side_by_side[T](work: Callable[[int], T], items: Sequence[int], progress: Progress) -> list[T]:
+def side_by_side[T](fits: Iterable[Callable[[], T]], progress: Progress) -> list[T]:
     """Each fit has one thread, and so one result whatever the number of cores."""
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
-    try:
-        fits = [pool.submit(work, each) for each in items]
-        while waiting := wait(fits, _REPORT_SECONDS).not_done:
-            progress(1 - len(waiting) / len(fits))
-        return [each.result() for each in fits]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with threadpool_limits(1, "blas"):
+        try:
+            started = [pool.submit(each) for each in fits]
+            while waiting := wait(started, _REPORT_SECONDS).not_done:
+                progress(1 - len(waiting) / len(started))
+            return [each.result() for each in started]
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from engine.arrays import Floats
 from engine.explanation.trees import DEPTH, Trees
@@ -112,14 +111,12 @@ def learn(
     factorisation: Factorisation,
     progress: Progress,
 ) -> Combined:
-    """Each target is fitted on one thread, so the number of cores cannot change a result."""
     scores = [
         _with_finding(factorised_risks(present.columns, factorisation, each.last), present)
         for each in examples.years
     ]
-    with threadpool_limits(1, "blas"):
-        fits = side_by_side(lambda each: _learn(examples, each, scores, present), targets, progress)
-    learnt = dict(zip(targets, fits, strict=True))
+    fits = (partial(_learn, examples, each, scores, present) for each in targets)
+    learnt = dict(zip(targets, side_by_side(fits, progress), strict=True))
     return Combined(present, learnt, examples.records.finished + 1)
 
 

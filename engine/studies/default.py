@@ -1,15 +1,19 @@
 """The default set-up: a ridge line on history and features, with shallow trees on what is left."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
+from engine.forecasting.boosting import side_by_side
 from engine.progress import Progress, part
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import Examples
-from engine.studies.models import Recipe, foundations
+from engine.studies.models import Model, Recipe, fit, foundations
 from engine.studies.preparation import correlate
 from engine.studies.scores import SetUp, Split
 from engine.studies.trials import FOLDS, Trial, folds, run_trial, suffices
@@ -23,14 +27,25 @@ _STRIDE, _PATIENCE = 5, 2
 _LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
 
 
-def default_trial(examples: Examples, loss: Loss, tuned: Shape | None, progress: Progress) -> Trial:
-    """Tested on the latest year. With too few years for that, a fifth of the firms is held out."""
+def tested_and_fitted(
+    examples: Examples, loss: Loss, tuned: Shape | None, progress: Progress
+) -> tuple[Trial, Model]:
+    """The recipe tested on the latest year, and the same recipe fitted to every year.
+
+    With too few years for that test, a fifth of the firms is held out.
+    """
     latest = examples.years == examples.years.max()
     split, parts = Split.LATEST_YEAR, (examples.where(~latest), examples.where(latest))
     if not suffices(*parts):
         split, parts = Split.OTHER_FIRMS, next(folds(examples))
-    recipe = _chosen(parts[0], loss, tuned, part(progress, 0, 0.7))
-    return run_trial(SetUp.DEFAULT, split, recipe, parts, part(progress, 0.7, 1))
+    recipe = _chosen(parts[0], loss, tuned, part(progress, 0, 0.5))
+    watched = part(progress, 0.75, 0.75)
+    both: list[Callable[[], Any]] = [
+        partial(run_trial, SetUp.DEFAULT, split, recipe, parts, watched),
+        partial(fit, examples, recipe, watched),
+    ]
+    trial, model = side_by_side(both, watched)
+    return trial, model
 
 
 def _chosen(train: Examples, loss: Loss, tuned: Shape | None, progress: Progress) -> Recipe:

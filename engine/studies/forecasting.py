@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
-from engine.studies.default import default_trial, has_skill
+from engine.studies.default import has_skill, tested_and_fitted
 from engine.studies.descriptions import Description, Family
 from engine.studies.examples import (
     HISTORY,
@@ -19,7 +19,7 @@ from engine.studies.examples import (
 )
 from engine.studies.features import LINES, columns_of, gather, obtainable
 from engine.studies.firms import Firms, taken
-from engine.studies.models import Model, fit
+from engine.studies.models import Model
 from engine.studies.problems import StudyProblem
 from engine.studies.risk import LOW, levels_of
 from engine.studies.scores import Score, SetUp, Split, score
@@ -153,7 +153,7 @@ def _as_recorded(
 def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress) -> Inquiry:
     study = inquiry.study
     target, loss = study.target, Loss(logistic=study.target.scale is Scale.YES_NO)
-    trial = default_trial(examples, loss, inquiry.tuned, part(progress, 0, 0.55))
+    trial, model = tested_and_fitted(examples, loss, inquiry.tuned, part(progress, 0, 0.85))
     scores = _forward_scores(inquiry, trial)
     if not has_skill(trial.test.truth, trial.predicted):
         average = np.full(len(features), examples.truth.mean())
@@ -165,7 +165,6 @@ def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Pr
             study = replace(study, scores=scores)
         return replace(inquiry, study=study, trial=trial)
 
-    model = fit(examples, trial.recipe, part(progress, 0.55, 0.85))
     base, pulls = model.explain(features, part(progress, 0.85, 1))
     margins = base + pulls.sum(axis=1, dtype=float)
     forecast = target.own(loss.predicted(margins))

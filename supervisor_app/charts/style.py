@@ -76,5 +76,6 @@ def picture(drawing: Drawing, size: tuple[int, int] = (720, 400), kind: str = "p
     """The chart as a "png" or "svg" file in the light palette. A PNG has twice `size` pixels."""
     file = io.BytesIO()
     with drawn(drawing, size, scale=2) as figure:
-        figure.savefig(file, format=kind)
+        quickly = {"pil_kwargs": {"compress_level": 2}} if kind == "png" else {}
+        figure.savefig(file, format=kind, **quickly)  # type: ignore[arg-type]
     return file.getvalue()

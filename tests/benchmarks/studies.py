@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.studies [korea] [speed] [window] [functions] [tuning] [baseline]
 
-`baseline` is 100 trials of Optuna's TPE over stock XGBoost on each of `tuning`'s two tables. It
-takes about a quarter of an hour, so it runs only when it is named. Times are CPU seconds.
+`baseline` is 100 trials of Optuna's TPE over stock XGBoost on each of `tuning`'s two tables. The
+two take about an hour, so they run only when they are named. Times are CPU seconds.
 """
 
 import os
@@ -187,5 +187,5 @@ def baseline(tables=(bent, sample)):
 
 if __name__ == "__main__":
     parts = {each.__name__: each for each in (korea, speed, window, functions, tuning, baseline)}
-    for part in sys.argv[1:] or list(parts)[:-1]:
+    for part in sys.argv[1:] or list(parts)[:-2]:
         parts[part]()
