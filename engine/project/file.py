@@ -21,7 +21,6 @@ from engine.project.project import Derived, Project
 from engine.project.snapshot import from_pieces, to_pieces
 from engine.saving import SavingProblem, replacing
 from engine.tables.panel import Panel
-from engine.tables.sources import Source
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"PSup")
@@ -53,7 +52,7 @@ class ProjectFile:
         self.path = path
         self._where = Place(str(path))
         self._turn = threading.RLock()
-        self._sources: tuple[Source, ...] = ()
+        self._saved = Project()
         self._derived: dict[str, object] = {}
         if not path.is_file():
             raise Refusal.of(ProjectProblem.MISSING, self._where)
@@ -82,7 +81,7 @@ class ProjectFile:
             except (sqlite3.Error, Refusal) as error:
                 raise OSError(str(error.__cause__ or error)) from error
         created = cls(path)
-        created._sources = project.sources
+        created._saved = project
         return created
 
     def load(self, progress: Progress = unwatched) -> tuple[Project, Derived]:
@@ -99,10 +98,10 @@ class ProjectFile:
                 raise Refusal.of(ProjectProblem.DAMAGED, self._where) from error
             if [len(each.data) for each in sources] != outline.sizes:
                 raise Refusal.of(ProjectProblem.DAMAGED, self._where)
-            self._sources = sources
+            self._saved = project = replace(outline.project, sources=sources)
             panel = self._result("panel", Panel, progress)
             forecast = self._result("forecast", Forecast, progress) if panel else None
-        return replace(outline.project, sources=sources), Derived(panel, forecast)
+        return project, Derived(panel, forecast)
 
     def save(self, project: Project, derived: Derived, progress: Progress = unwatched) -> None:
         """Write what changed. The user's own work is committed before the bulky results."""
@@ -112,10 +111,11 @@ class ProjectFile:
                 raise Refusal.of(SavingProblem.NO_FOLDER, self._where)
             kept = {name: old for name, old in self._derived.items() if old is results[name]}
             with self._transaction():
-                self._put_project(project, progress)
+                if project is not self._saved:
+                    self._put_project(project, progress)
                 for name in results.keys() - kept.keys():
                     self._db.execute("DELETE FROM pieces WHERE entry GLOB ?", [f"{name} *"])
-            self._sources, self._derived = project.sources, kept
+            self._saved, self._derived = project, kept
             for name, result in results.items():
                 if result is not None and name not in kept:
                     with self._transaction():
@@ -145,9 +145,9 @@ class ProjectFile:
         sizes = [len(each.data) for each in project.sources]
         outline = msgspec.json.encode(_Outline(replace(project, sources=emptied), sizes))
         self._put("project", _cut(outline), progress)
-        for at in range(max(len(project.sources), len(self._sources))):
+        for at in range(max(len(project.sources), len(self._saved.sources))):
             new = project.sources[at : at + 1]
-            if new != self._sources[at : at + 1]:
+            if new != self._saved.sources[at : at + 1]:
                 self._put(f"source {at}", _cut(new[0].data if new else b""), progress)
 
     def _result[T](self, name: str, kind: type[T], progress: Progress) -> T | None:

@@ -52,7 +52,7 @@ def _claims(
     """z(credentials held) - z(clean record), within the industry."""
     incidents, known = np.zeros((2, len(firms.ids)))
     is_recent = firms.years > forecast.latest_year - RECORD_YEARS
-    is_finished = firms.years != panel.unfinished_year
+    is_finished = firms.years != (panel.unfinished_year or 0)
     for each in indicators:
         progress(0)
         if each.kind is Kind.INCIDENT:

@@ -72,7 +72,7 @@ def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
         values[values < 0] = np.nan
     scale = _scale(panel, description, values)
     if panel.unfinished_year in firms.years[~np.isnan(values)]:
-        finished = firms.years != panel.unfinished_year
+        finished = firms.years != (panel.unfinished_year or 0)
         if not np.isnan(values[finished]).all():
             notes.append(Problem.of(StudyProblem.UNFINISHED, year=panel.unfinished_year or 0))
             columns[~finished] = np.nan

@@ -6,7 +6,6 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from itertools import takewhile
@@ -38,6 +37,8 @@ def main(argv: Sequence[str]) -> int:
     set_language(chosen.language if chosen.language in LANGUAGES else system_language())
     if not rest or rest[0] not in COMMANDS:
         return _open_window(argv)
+    from concurrent.futures import ThreadPoolExecutor
+
     name = rest[0]
     with ThreadPoolExecutor(1) as pool:
         importing = pool.submit(import_module, f"supervisor_app.cli.{name}")

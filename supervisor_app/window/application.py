@@ -12,7 +12,7 @@ from supervisor_app.window.errors import install_error_hook
 from supervisor_app.window.shell import MainWindow
 
 # How long a working thread may keep the interpreter while the window waits for it.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 _COLLECT_MILLISECONDS = 5000
 
 
@@ -42,4 +42,4 @@ def _collect() -> None:
     from supervisor_app.window.tasks import runner
 
     if runner().idle:
-        gc.collect(1)
+        gc.collect()

@@ -1,6 +1,6 @@
 """Drafts: where work is kept until the user gives it a name, and after a crash."""
 
-import secrets
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def new_draft() -> Path:
     # If the folder cannot be made, the first save says why.
     with suppress(OSError):
         _folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-    return _folder() / f"{secrets.token_hex(6)}{SUFFIX}"
+    return _folder() / f"{os.urandom(6).hex()}{SUFFIX}"
 
 
 def is_draft(path: Path) -> bool:

@@ -147,16 +147,20 @@ class MainWindow(QMainWindow):
         desk.workspace.rows_wanted.connect(self._show_rows)
         while self._waiting:
             self._waiting.pop(0)(desk)
-        self._loading.start(_import_pages, self._build_ahead)
+        self._loading.start(_import_pages, self._imported)
 
-    def _build_ahead(self, _nothing: None = None) -> None:
-        """A page at a time, so that a first click has only to fill it."""
+    def _imported(self, _nothing: None) -> None:
+        # The libraries' objects live for ever, so later collections need not look at them.
+        gc.freeze()
+        self._build_ahead()
+
+    def _build_ahead(self) -> None:
+        """A page at a time while nothing else runs, so that a first click has only to fill it."""
         waiting = [name for name in STOPS if name not in self.pages]
         if waiting and self.isVisible():
-            self.page(waiting[0]).ensurePolished()
+            if runner().idle:
+                self.page(waiting[0]).ensurePolished()
             QTimer.singleShot(_BETWEEN_PAGES_MILLISECONDS, self, self._build_ahead)
-        else:
-            gc.freeze()
 
     def _show_enterprise(self, enterprise_id: str) -> None:
         self.go("ranking")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -56,7 +57,7 @@ class Workspace(QObject):
         self.risks.changed.connect(self._risks_changed)
         self._undo: list[Project] = []
         self._redo: list[Project] = []
-        self._task, self._refit = Task(self), Task(self)
+        self._task, self._refit, self._ordering = Task(self), Task(self), Task(self)
 
     def go(self, page: str) -> None:
         self.page_wanted.emit(page)
@@ -72,7 +73,7 @@ class Workspace(QObject):
         derived = derived or Derived()
         self._undo.clear()
         self._redo.clear()
-        self.project, self.model = project, None
+        self.project, self.model, self.assessment = project, None, None
         self.panel = self.last_panel = derived.panel
         self.forecast = derived.forecast
         self.resume()
@@ -145,7 +146,7 @@ class Workspace(QObject):
 
     def resume(self) -> None:
         """Work out whatever is missing."""
-        project, panel = self.project, self.panel
+        project, panel, shown = self.project, self.panel, self.assessment
         self._task.cancel()
         self._refit.cancel()
         self.working, self.failure, self.assessment = "", (), None
@@ -169,8 +170,24 @@ class Workspace(QObject):
         elif project.rules.weighs_risks and self.risks.pending:
             self.working = _("Scoring the greenwashing and ESG risks")
         else:
-            self.assessment = assess(self.forecast, project.rules, self.risks.found)
+            self._assess(self.forecast, is_new=not shown or shown.forecast is not self.forecast)
         self.changed.emit()
+
+    def _assess(self, forecast: Forecast, is_new: bool) -> None:
+        """New rules apply at once, so that a slider is never interrupted."""
+        apply = partial(assess, forecast, self.project.rules, self.risks.found)
+        if is_new:
+            self._start(_("Ranking"), lambda _progress: _ordered(apply()), self._assessed)
+        else:
+            self.assessment = assessment = apply()
+            self._ordering.start(lambda _progress: _ordered(assessment), lambda _ordered: None)
+
+    def _assessed(self, assessment: Assessment) -> None:
+        self.working, self.assessment = "", assessment
+        if assessment.rules is self.project.rules:
+            self.changed.emit()
+        else:
+            self.resume()
 
     def _risks_changed(self) -> None:
         if self.working and not self._task.running:
@@ -212,6 +229,12 @@ def _prepared(panel: Panel) -> Panel:
     """Fill the Panel's caches here, so that the window's thread does not have to."""
     _warm = panel.flags, panel.years, panel.register
     return panel
+
+
+def _ordered(assessment: Assessment) -> Assessment:
+    """The same for an Assessment's."""
+    _warm = assessment.ranks, assessment.checks
+    return assessment
 
 
 def _now() -> datetime:

@@ -52,9 +52,8 @@ def every_command(title, *inputs, studies=()):
     times = {}
     for name, job in jobs.items():
         times[name], memory = timed(*PRODUCT, *job)
-        print(
-            f"  {name:22}{times[name]:6.2f} s  {times[name] / times['rank']:4.1f}x rank  {memory:.2f} GiB"
-        )
+        ratio = times[name] / times["rank"]
+        print(f"  {name:22}{times[name]:6.2f} s  {ratio:4.1f}x rank  {memory:.2f} GiB")
 
 
 if __name__ == "__main__":

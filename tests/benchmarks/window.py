@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.window [start] [sample] [taiwan] [province]
 
-A stall is the longest gap between ticks of a 2 ms timer on the window's thread.
+A stall is the longest gap between ticks of a 2 ms timer on the window's thread. The peak is the
+process's memory so far.
 """
 
 import os
@@ -16,10 +17,12 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from supervisor_app.window.application import share_interpreter
+from supervisor_app.window.rail import STOPS
+from supervisor_app.window.shell import MainWindow
 from supervisor_app.window.tasks import runner
 from tests.benchmarks.inputs import invented, taiwan, timed
 from tests.records import TAIWAN, WEIGHTS
-from tests.window import close_window, named, open_window
+from tests.window import close_window, named
 
 _SHOWN_THEN_LEAVE = """
 import os
@@ -30,7 +33,12 @@ def leave():
     os._exit(0)
 QApplication.exec = staticmethod(leave)
 """
-_EMPTY = "app = QApplication([]); window = QMainWindow(); window.resize(1366, 768); window.show(); app.exec()"
+_EMPTY = """
+app, window = QApplication([]), QMainWindow()
+window.resize(1366, 768)
+window.show()
+app.exec()
+"""
 _OURS = "from supervisor_app.cli.main import run; run()"
 
 
@@ -55,15 +63,16 @@ def watch(name, action, until=None):
         if finished is None and (until() if until else runner().idle):
             finished = now
         quiet = quiet + 1 if runner().idle else 0
-        if quiet > 15:
+        if quiet > 15 and finished:
             loop.quit()
 
     timer.timeout.connect(tick)
     QTimer.singleShot(0, lambda: (action(), timer.start()))
     loop.exec()
     timer.stop()
-    taken = (finished or last) - start
-    print(f"  {name:26}{taken:8.3f} s   stall {1000 * stall:5.0f} ms", flush=True)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    figures = f"{finished - start:8.3f} s   stall {1000 * stall:4.0f} ms   peak {peak:.2f} GiB"
+    print(f"  {name:26}{figures}", flush=True)
 
 
 def at_once():
@@ -128,7 +137,9 @@ def plan(window):
 
 def year(title, paths, weights, folder):
     print(title)
-    window = open_window()
+    window = MainWindow("en")
+    window.resize(1366, 768)
+    watch("load the engine", window.show, lambda: len(window.pages) == len(STOPS))
     rank(window, paths, weights)
     watch("open Data", lambda: window.go("data"), at_once)
     browse(window)
@@ -142,9 +153,6 @@ def year(title, paths, weights, folder):
     workspace = window.desk.workspace
     watch("open the project", lambda: window.open_paths([project]), lambda: workspace.assessment)
     close_window(window)
-    print(
-        f"  peak memory so far {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB"
-    )
 
 
 def main(names, folder):

@@ -113,8 +113,10 @@ def test_the_trees_are_those_of_the_python_package():
         grower.grow()
     data = xgboost.DMatrix(X, Y)
     stock = xgboost.train({"max_depth": 3, "base_score": 0, "nthread": 1}, data, 20)
-    for output, kind in zip(
-        Output, ("output_margin", "pred_contribs", "pred_interactions"), strict=True
+    for output, kind in (
+        (Output.MARGINS, "output_margin"),
+        (Output.SHAP, "pred_contribs"),
+        (Output.INTERACTIONS, "pred_interactions"),
     ):
         ours = grower.booster.predict(Matrix(X), output)
         np.testing.assert_allclose(ours, stock.predict(data, **{kind: True}), atol=1e-4)

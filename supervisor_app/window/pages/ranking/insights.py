@@ -1,6 +1,7 @@
 """What the Ranking adds in the background: search, groups, last year's class and firmness."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -60,36 +61,44 @@ class Insights(QObject):
         self.last_year: Ints | None = None
         self.firmness: Floats | None = None
         self._indexing, self._comparing = Task(self), Task(self)
+        self._has_recalled = False
+        workspace.risks.changed.connect(self._risks_found)
 
     def outdate(self) -> None:
         if self._workspace.forecast is not self._forecast:
             self._indexing.cancel()
             self._forecast = self._earlier = self.directory = None
+            self._has_recalled = False
         if self._workspace.assessment is not self._assessment:
             self._comparing.cancel()
             self._assessment = self.last_year = self.firmness = None
 
     def catch_up(self) -> None:
+        """Start the next step. Last year's fit waits for the risks, as both take much memory."""
         workspace = self._workspace
         panel, forecast, rules = workspace.panel, workspace.forecast, workspace.project.rules
-        if panel is None or forecast is None:
+        if panel is None or forecast is None or self._indexing.running:
             return
-        if self._forecast is None:
-            self._forecast = forecast
+        self._forecast = forecast
+        if self.directory is None:
+            self._indexing.start(lambda _step: _directory(panel, rules, forecast), self._indexed)
+        elif self._has_recalled:
+            if self._assessment is None:
+                self._compare()
+        elif not workspace.risks.pending:
+            self._indexing.start(partial(_earlier, panel, rules, forecast), self._recalled)
 
-            def indexed(directory: Directory) -> None:
-                self.directory = directory
-                self.changed.emit()
-                self._indexing.start(
-                    lambda progress: _earlier(panel, rules, forecast, progress), self._recalled
-                )
+    def _risks_found(self) -> None:
+        if self.directory:
+            self.catch_up()
 
-            self._indexing.start(lambda _progress: _directory(panel, rules, forecast), indexed)
-        elif self._assessment is None and not self._indexing.running:
-            self._compare()
+    def _indexed(self, directory: Directory) -> None:
+        self.directory = directory
+        self.changed.emit()
+        self.catch_up()
 
     def _recalled(self, earlier: Forecast | None) -> None:
-        self._earlier = earlier
+        self._earlier, self._has_recalled = earlier, True
         self._compare()
 
     def _compare(self) -> None:
