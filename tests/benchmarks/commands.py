@@ -45,6 +45,7 @@ def every_command(title, *inputs, studies=()):
         "rank to CSV": ["rank", *inputs, "--out", OUT.with_suffix(".csv")],
         "rank with SHAP": ["rank", *inputs, "--shap", "--out", OUT],
         "evidence": ["evidence", *inputs, "--out", OUT],
+        "evidence to CSV": ["evidence", *inputs, "--out", OUT.with_suffix(".csv")],
         "plan": ["plan", *inputs, "--visits", 300, "--out", OUT],
         **{f"study {name}": ["study", name, *inputs, "--out", OUT] for name in studies},
     }
