@@ -78,17 +78,17 @@ def forward_test(
     figures: list[dict[str, Any]] = []
     recent: list[Past] = []
     size = size_column(panel)
-    for turn, year in enumerate(reversed(years)):
-        if last and turn >= last and (has_enough(recent) or turn >= RECENT_YEARS):
-            break
-        step = part(progress, turn / len(years), (turn + 1) / len(years))
+
+    def test(year: int, step: Progress) -> None:
+        """A function, so that one year's tables are freed before the next year's are made."""
+        nonlocal size
         cut = panel.until(year - 1)
         learning = replace(settings, method=Method.COMBINED)
         grounds = Grounds.of(cut, indicators, learning, part(step, 0, 0.2))
         columns = grounds.arranged.records.columns
         outcomes = _outcomes(panel, year, cut.register["id"], columns)
         if np.isnan(outcomes).all():
-            continue
+            return
         forecasts = _forecasts(grounds, cut.register, part(step, 0.2, 0.5))
         risks: dict[str, Floats] = {
             method: np.vstack([columns.unmarked(each.chances.T), each.finding_chance])
@@ -97,7 +97,7 @@ def forward_test(
         if not last:
             risks[Baseline.XGBOOST] = stock_xgboost(grounds, part(step, 0.5, 1))
         risks[Baseline.RANDOM] = at_random(grounds)
-        figures += _figures(columns, year, risks, outcomes)
+        figures.extend(_figures(columns, year, risks, outcomes))
         tells = columns.incidents.any() and not np.isnan(outcomes[-1]).all()
         if tells and len(recent) < RECENT_YEARS:
             if columns.sizes and not (size or recent):
@@ -105,6 +105,11 @@ def forward_test(
             chosen = forecasts[settings.method]
             sizes = thirds(cut, size, cut.register["id"])
             recent.insert(0, Past(year, chosen, outcomes[-1], sizes))
+
+    for turn, year in enumerate(reversed(years)):
+        if last and turn >= last and (has_enough(recent) or turn >= RECENT_YEARS):
+            break
+        test(year, part(progress, turn / len(years), (turn + 1) / len(years)))
     names = [*(each.name for each in indicators), ANY_INCIDENT]
     figures.sort(
         key=lambda row: (
@@ -136,8 +141,7 @@ def _forecasts(
     forecasts = {}
     for method in Method:
         step = progress if method is Method.COMBINED else part(progress, 1, 1)
-        fitted = grounds.fit(method, part(step, 0, 0.7))
-        forecasts[method] = fitted.forecast(grounds.register, register, None, part(step, 0.7, 1))
+        forecasts[method] = grounds.unexplained(method, register, step)
     return forecasts
 
 

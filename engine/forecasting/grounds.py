@@ -176,6 +176,11 @@ class Grounds:
             forecaster = Factorised(*common, chosen).centred(register, self.factorised)
         return Fitted(method, records, forecaster, self.factorisation, subjects, self.notes)
 
+    def unexplained(self, method: Method, sites: pd.DataFrame, progress: Progress) -> Forecast:
+        """The register's Forecast without its SHAP values, which are most of its size."""
+        fitted = self.fit(method, part(progress, 0, 0.7))
+        return fitted.forecast(self.register, sites, None, part(progress, 0.7, 1))
+
 
 def place_register(history: History, groups: Ints) -> None:
     """The register's own industry and region stand, where it gives them."""

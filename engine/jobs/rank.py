@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.forecasting.forecast import Forecast
+from engine.forecasting.grounds import Grounds
 from engine.forecasting.model import Model, fit
 from engine.forecasting.problems import ForecastNote
 from engine.indicators import Indicator, built_in
 from engine.problems import Problem, Refusal
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
 from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.problems import RulesProblem
@@ -64,11 +65,13 @@ def what_if(
 def last_years_forecast(
     panel: Panel, rules: Rules, forecast: Forecast, progress: Progress = unwatched
 ) -> Forecast | None:
-    """What `rank` would have forecast a year earlier, if the records go back that far."""
+    """What `rank` would have forecast a year earlier, unexplained, if the records go so far."""
     earlier = panel.until(forecast.year - 2)
     if earlier.table[list(forecast.names)].isna().all(axis=None):
         return None
-    return fit_model(earlier, rules, progress).forecast
+    settings, indicators = rules.forecast, indicators_in(earlier, rules)
+    grounds = Grounds.of(earlier, indicators, settings, part(progress, 0, 0.5))
+    return grounds.unexplained(settings.method, earlier.register, part(progress, 0.5, 1))
 
 
 def fitted_to(panel: Panel, rules: Rules) -> Rules:

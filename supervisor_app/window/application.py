@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from supervisor_app.window.errors import install_error_hook
 from supervisor_app.window.shell import MainWindow
+from supervisor_app.window.tasks import runner
 
 # How long a working thread may keep the interpreter while the window waits for it.
 _SWITCH_SECONDS = 0.0001
@@ -39,7 +40,5 @@ def share_interpreter(app: QApplication) -> None:
 
 
 def _collect() -> None:
-    from supervisor_app.window.tasks import runner
-
     if runner().idle:
         gc.collect()

@@ -1,6 +1,7 @@
 """The main window: the rail, the pages, and files dropped on them."""
 
 import gc
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 _NARROW_BELOW = 1180
 _BETWEEN_PAGES_MILLISECONDS = 30
+_M_MMAP_THRESHOLD = -3
 _PAGES = "supervisor_app.window.pages"
 
 
@@ -198,6 +200,11 @@ class MainWindow(QMainWindow):
 
 
 def _import_engine(progress: Progress) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        # Or glibc keeps what each finished thread's arrays took, and the next cannot use it.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**21)
     import_module("supervisor_app.window.desk")
 
 

@@ -1,6 +1,6 @@
 """What the Ranking adds in the background: search, groups, last year's class and firmness."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
@@ -86,7 +86,8 @@ class Insights(QObject):
             if self._assessment is None:
                 self._compare()
         elif not workspace.risks.pending:
-            self._indexing.start(partial(_earlier, panel, rules, forecast), self._recalled)
+            recall = partial(last_years_forecast, panel, rules, forecast)
+            self._indexing.start(recall, self._recalled)
 
     def _risks_found(self) -> None:
         if self.directory:
@@ -127,15 +128,4 @@ def _directory(panel: Panel, rules: Rules, forecast: Forecast) -> Directory:
         Grouping.of(who["region"]),
         Grouping.of(who["industry"]),
         patterns(forecast, indicators_in(panel, rules), rules.forecast.factorisation),
-    )
-
-
-def _earlier(panel: Panel, rules: Rules, forecast: Forecast, progress: Progress) -> Forecast | None:
-    """Without its SHAP values, which are most of its size and are never shown."""
-    earlier = last_years_forecast(panel, rules, forecast, progress)
-    if earlier is None:
-        return None
-    empty = earlier.explanation.contributions[:, :, :0].copy()
-    return replace(
-        earlier, explanation=replace(earlier.explanation, drivers=(), contributions=empty)
     )
