@@ -30,7 +30,9 @@ def open_window(language="en", size=(1366, 768)):
     window = MainWindow(language)
     window.resize(*size)
     window.show()
+    deadline = time.monotonic() + 60
     while window.desk is None:
+        assert time.monotonic() < deadline, "the engine did not load"
         settle()
     return window
 

@@ -111,8 +111,9 @@ def learn(
     factorisation: Factorisation,
     progress: Progress,
 ) -> Combined:
+    peers = present.peers
     scores = [
-        _with_finding(factorised_risks(present.columns, factorisation, each.last), present)
+        _with_finding(factorised_risks(present.columns, factorisation, each.last, peers), present)
         for each in examples.years
     ]
     fits = (partial(_learn, examples, each, scores, present) for each in targets)

@@ -13,6 +13,7 @@ from engine.forecasting.peers import Peers
 YEAR_WEIGHT = 0.65
 """What an example counts for, beside one from the year after it."""
 _RARER_PER_YEAR, _COMMONER_PER_RARER, _LEAST_PER_YEAR = 6000, 2.0, 1500
+_TOO_MANY_FOR_CHANCE = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,9 @@ class Examples:
         outcomes = lines[: columns.finding + 1]
         known = ~np.isnan(outcomes) & (year <= self.records.finished)
         self.years_known += known.any(axis=1)
+        # A year that lists only those who had an incident would teach that everyone has one.
+        only_bad = ~(outcomes == 0).any(axis=1) & (known.sum(axis=1) >= _TOO_MANY_FOR_CHANCE)
+        known[only_bad & np.append(columns.incidents, True)] = False
         known &= history.first_year > 0
         if not (self.wanted and known.any()):
             return

@@ -46,6 +46,7 @@ class Fitted:
     records: Records
     forecaster: Forecaster
     factorisation: Factorisation
+    peers: Peers
     subjects: Subjects
     notes: tuple[Problem, ...]
 
@@ -59,7 +60,7 @@ class Fitted:
         """Without a witness, the Explanation has no drivers."""
         columns, size = self.records.columns, len(history)
         count, drivers = columns.finding, len(self.subjects)
-        factorised = factorised_risks(columns, self.factorisation, history.last)
+        factorised = factorised_risks(columns, self.factorisation, history.last, self.peers)
         risks, finding = np.empty((count, size)), np.zeros(size)
         contributions = np.empty((count, size, drivers if witness else 0), np.float32)
         step = _CHUNK_CELLS // max(count * drivers, 300)
@@ -149,7 +150,7 @@ class Grounds:
             settings.factorisation,
             part(progress, 0.95, 1),
         )
-        factorised = factorised_risks(columns, factorisation, register.last)
+        factorised = factorised_risks(columns, factorisation, register.last, peers)
         return cls(
             settings, arranged, examples, targets, peers, register, factorisation, factorised, notes
         )
@@ -173,8 +174,10 @@ class Grounds:
             if method is not Method.MEBF_PLUS_PLUS:
                 matrix = last_values(columns, register.last)
                 chosen = factorise(matrix, Variant(method), self.settings.factorisation, progress)
-            forecaster = Factorised(*common, chosen).centred(register, self.factorised)
-        return Fitted(method, records, forecaster, self.factorisation, subjects, self.notes)
+            forecaster = Factorised(*common, self.peers, chosen).centred(register, self.factorised)
+        return Fitted(
+            method, records, forecaster, self.factorisation, self.peers, subjects, self.notes
+        )
 
     def unexplained(self, method: Method, sites: pd.DataFrame, progress: Progress) -> Forecast:
         """The register's Forecast without its SHAP values, which are most of its size."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.arrays import Bools
+from engine.arrays import Bools, Floats
 from engine.forecasting.arranging import MAX_OTHER_COLUMNS, Arranged
 from engine.forecasting.examples import Examples
 from engine.forecasting.history import History
 from engine.forecasting.methods import Method
 from engine.forecasting.problems import ForecastNote
+from engine.indicators import Kind
 from engine.problems import Problem
 
 FEW_CASES = 20
@@ -61,12 +62,18 @@ def _column_notes(
     for line, each in enumerate(examples.records.columns.indicators):
         if not everyone.last_year[line].any():
             yield Problem.of(ForecastNote.NEVER_KNOWN, column=each.name)
+        elif each.kind is Kind.INCIDENT and not varies[line] and _only_bad(everyone.last[line]):
+            yield Problem.of(ForecastNote.ONLY_BAD, column=each.name)
         elif not varies[line]:
             yield Problem.of(ForecastNote.CONSTANT, column=each.name)
         elif line in learnt and (count := int(examples.cases[line].min())) < FEW_CASES:
             yield Problem.of(ForecastNote.FEW_CASES, column=each.name, count=count)
         elif learnt and line not in learnt:
             yield Problem.of(ForecastNote.ONE_YEAR_OF, column=each.name)
+
+
+def _only_bad(last: Floats) -> bool:
+    return bool(np.isnan(last).any() and not (last == 0).any())
 
 
 def _varies(everyone: History, count: int) -> Bools:

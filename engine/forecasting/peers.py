@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
 
@@ -22,6 +22,8 @@ class Peers:
     The targets are the indicators and "any incident". An unknown group is not shifted.
 
     overall: (lines,) the mean of each line; a rate is never quite 0 or 1.
+    one_sided: (indicators,) the incidents of which no clean year is on record. Such records say
+        nothing of the rate among those looked at, so it is taken over everyone's years.
     depth: the mean weight of a record, among the enterprises that have one.
     lasting, latest: for industry and region, (targets, codes), over all years and over the last.
     cell_keys, cells: each pair of industry and region, and (targets, pairs + 1) its further shift.
@@ -30,6 +32,7 @@ class Peers:
     """
 
     overall: Floats
+    one_sided: Bools
     depth: float
     lasting: tuple[Floats, ...]
     latest: tuple[Floats, ...]
@@ -44,11 +47,17 @@ class Peers:
         targets = slice(columns.finding + 1)
         totals = history.lasting.sum(axis=1, dtype=float)
         overall = (totals + 0.5) / (history.lasting_years.sum(axis=1, dtype=float) + 1)
-        whole = log_odds(overall[targets, None])
         record = (
             history.lasting[targets].astype(float),
             history.lasting_years[targets].astype(float),
         )
+        is_incident = np.append(columns.incidents, columns.incidents.any())
+        one_sided = is_incident & ~(record[0] < record[1]).any(axis=1)
+        if one_sided.any():
+            record[1][one_sided] = years = np.maximum(history.lasting_years.max(axis=0), 1)
+            rates = (totals[targets] + 0.5) / (years.sum(dtype=float) + 1)
+            overall[targets] = np.where(one_sided, rates, overall[targets])
+        whole = log_odds(overall[targets, None])
         last_year = history.marked_bits[targets] & 1, history.known_bits[targets] & 1
         last_rate = (last_year[0].sum(axis=1) + 0.5) / (last_year[1].sum(axis=1) + 1)
         last_rate = np.where(last_year[1].any(axis=1), last_rate, overall[targets])
@@ -87,6 +96,7 @@ class Peers:
         depth = float(weights.sum(dtype=float) + 1) / (np.count_nonzero(weights) + 1)
         return cls(
             overall,
+            one_sided[:-1],
             depth,
             tuple(lasting),
             tuple(latest),

@@ -9,6 +9,7 @@ class ForecastNote(StrEnum):
     UNFINISHED = "forecast.unfinished"
     ONLY_UNFINISHED = "forecast.only_unfinished"
     NEVER_KNOWN = "forecast.never_known"
+    ONLY_BAD = "forecast.only_bad"
     CONSTANT = "forecast.constant"
     FEW_CASES = "forecast.few_cases"
     COLUMNS_LEFT_OUT = "forecast.columns_left_out"

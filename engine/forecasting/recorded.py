@@ -20,9 +20,11 @@ def last_values(columns: Columns, last: Floats) -> Floats:
     return columns.unmarked(last[: columns.finding]).T
 
 
-def factorised_risks(columns: Columns, fitted: Factorisation, last: Floats) -> Floats:
+def factorised_risks(columns: Columns, fitted: Factorisation, last: Floats, peers: Peers) -> Floats:
     """(k, n) a factorisation's scores as chances of the bad value. A recorded incident stands."""
     risks = columns.unmarked(fitted.score_rows(last_values(columns, last)).T)
+    # Patterns cannot tell where an incident is absent if they have never seen it so.
+    risks = np.where(peers.one_sided[:, None], peers.overall[: columns.finding, None], risks)
     stands = columns.incidents[:, None] & (last[: columns.finding] == 1)
     return np.where(stands, 1.0, risks)
 
@@ -64,10 +66,11 @@ class LastKnown(Recorded):
 
 @dataclass(frozen=True, eq=False)
 class Factorised(Recorded):
+    peers: Peers
     fitted: Factorisation
 
     def risks(self, history: History, factorised: Floats) -> Floats:
-        return factorised_risks(self.columns, self.fitted, history.last)
+        return factorised_risks(self.columns, self.fitted, history.last, self.peers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +84,16 @@ class Present(Recorded):
         margins = log_odds(self.peers.overall[: self.columns.finding, None]) + self._shifts(
             history
         ).sum(axis=1)
-        return np.where(
+        risks = np.where(
             np.isnan(last), np.where(self._unseen(history), chance_of(margins), factorised), last
         )
+        # With no clean year to follow it, an old incident would stand for ever.
+        for line in np.flatnonzero(self.peers.one_sided):
+            old = (last[line] == 1) & (history.marked_bits[line] & 1 == 0)
+            years = history.lasting_years.max(axis=0)
+            rate = (history.lasting[line] + self.peers.overall[line]) / (years + 1)
+            risks[line, old] = rate[old]
+        return risks
 
     def predict(self, history: History, factorised: Floats) -> Prediction:
         """With nothing on record, two players share the step from the overall rate."""

@@ -7,7 +7,8 @@ from functools import partial
 import pandas as pd
 
 from engine.indicators import Indicator, built_in
-from engine.problems import Problem, Refusal
+from engine.planning.forms import meaning
+from engine.problems import Place, Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.tables.accounting import account
 from engine.tables.joining import Joiner
@@ -32,7 +33,6 @@ def read(
     *,
     lenient: bool = False,
     extra_rows: pd.DataFrame | None = None,
-    extra_unfinished: int | None = None,
 ) -> Panel:
     """Read and join the files. `indicators` say which value of a yes/no column is the bad one.
 
@@ -40,8 +40,6 @@ def read(
         can be used, the Panel has no rows, and its `reading` still shows what the files hold.
     extra_rows: field results (`id`, `year` and yes/no columns). They add history and never change
         the register. A last year that only they reach is unfinished.
-    extra_unfinished: a year of which they cover only part. Where the files have that year too,
-        only their bad values count.
     """
     by_name = {each.name: each for each in (*built_in(), *indicators)}
     findings = Findings()
@@ -56,7 +54,7 @@ def read(
     try:
         _require_enterprises(tables, refused)
         joiner = Joiner(tables, results, options, by_name, findings, part(progress, 0.7, 1))
-        panel = joiner.panel(extra_unfinished)
+        panel = joiner.panel()
     except Refusal as refusal:
         if not lenient:
             raise
@@ -82,10 +80,21 @@ def _outcomes(
         step = part(progress, done / total, (done := done + len(source.data) + 1) / total)
         reader = Reader(options, indicators, findings, partial(step, 0.9))
         for file in unpack(source, part(step, 0, 0.9)):
-            for outcome in file_outcomes(file, reader):
+            outcomes = file_outcomes(file, reader)
+            if any(map(_is_results_sheet, outcomes)):
+                problem = Problem.of(TableProblem.RESULTS_SHEET, Place(file.name))
+                outcomes = [TableReport(problem.place, file.name, problem=problem)]
+            for outcome in outcomes:
                 if isinstance(outcome, Table):
                     outcome.report = replace(outcome.report, source=source.key)
                 yield outcome if isinstance(outcome, Table) else replace(outcome, source=source.key)
+
+
+def _is_results_sheet(outcome: Table | TableReport) -> bool:
+    """Who inspected must never feed a score, so a plan's own sheets are not read as data."""
+    report = outcome.report if isinstance(outcome, Table) else outcome
+    named = {meaning("visits", each.header) for each in report.columns}
+    return {"plan", "id", "outcome", "month"} <= named
 
 
 def _require_enterprises(tables: Sequence[Table], refused: Sequence[Problem]) -> None:

@@ -33,6 +33,7 @@ class Row:
 
     grid: Grid
     columns: Mapping[str, int]
+    header: int
     number: int
 
     def cell(self, name: str) -> Cell:
@@ -40,6 +41,12 @@ class Row:
 
     def text(self, name: str) -> str:
         return plain_text(self.cell(name))
+
+    def unread_headers(self) -> list[str]:
+        """Of the columns that mean nothing to the form, and in which this row has something."""
+        said = zip(self.grid.row(self.header), self.grid.row(self.number), strict=True)
+        known = self.columns.values()
+        return [head for at, (head, text) in enumerate(said) if head and text and at not in known]
 
     def place(self, name: str) -> Place:
         return replace(self.grid.place, cell=address(self.number, self.columns.get(name, 0)))
@@ -84,7 +91,7 @@ def _rows(grid: Grid, columns: Mapping[str, int], header: int) -> Iterator[Row]:
     filled = sum(grid.columns[at].filled() for at in columns.values())
     for number in range(header + 1, grid.height):
         if filled[number]:  # type: ignore[index]
-            yield Row(grid, columns, number)
+            yield Row(grid, columns, header, number)
 
 
 @cache

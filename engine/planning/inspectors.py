@@ -14,7 +14,8 @@ from engine.tables.sources import Source
 from engine.tables.values import number, plain_text
 
 MOST_INSPECTORS = 5000
-_BETWEEN = re.compile(r"[;；、\n]")
+# A comma before a space belongs to a name, such as "Washington, DC".
+_BETWEEN = re.compile(r"[;；、\n，]|,(?! )")
 _BETWEEN_IDS = re.compile(r"[;；、\n,，]")
 # Excel keeps 15 digits of a number, and shows a longer one as 9.11E+17.
 _ROUNDED = re.compile(r"\d(\.\d+)?e\+\d+", re.IGNORECASE)
@@ -41,6 +42,15 @@ def read_inspectors(source: Source) -> tuple[Inspector, ...]:
     if problems:
         raise Refusal(*problems[:10])
     return merged(found)
+
+
+def unread_columns(source: Source) -> tuple[Problem, ...]:
+    """A warning, since a recusal or a limit may stand under a header that was not understood."""
+    rows = form_rows(grids_of(source), "inspectors", {"name"}) or ()
+    unread = dict.fromkeys(header for row in rows for header in row.unread_headers())
+    columns = ", ".join(list(unread)[:10])
+    problem = Problem.of(PlanningProblem.UNREAD_COLUMNS, Place(source.name), columns=columns)
+    return (problem,) if unread else ()
 
 
 def inspector(name: Cell, regions: Cell = "", capacity: Cell = "", recused: Cell = "") -> Inspector:

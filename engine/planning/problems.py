@@ -32,6 +32,7 @@ class PlanningProblem(StrEnum):
     EDIT_LAPSED = "planning.edit_lapsed"
     OPEN_CONFLICTS = "planning.open_conflicts"
 
+    UNREAD_COLUMNS = "planning.unread_columns"
     NO_INSPECTORS = "planning.no_inspectors"
     TOO_MANY_INSPECTORS = "planning.too_many_inspectors"
     NO_NAME = "planning.no_name"

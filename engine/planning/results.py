@@ -123,9 +123,9 @@ def history_rows(fieldwork: Fieldwork, indicators: Iterable[Indicator]) -> pd.Da
     found = pd.DataFrame([_found(each, names) for each in inspected], columns=names)
     found["id"] = [each.visit.id for each in inspected]
     found["year"] = [each.plan.period.year for each in inspected]
-    years = found.groupby(["id", "year"]).max().dropna(how="all")
+    years = found.groupby(["id", "year"]).max().dropna(how="all").dropna(how="all", axis=1)
     for each in incidents:
-        if not each.bad:
+        if each.name in years and not each.bad:
             years[each.name] = 1 - years[each.name]
     return years.reset_index() if len(years) else None
 

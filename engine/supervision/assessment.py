@@ -93,7 +93,9 @@ class Assessment:
     def checks(self) -> Bools:
         """(n, k) narrow supervision: the indicators to check at each enterprise."""
         unusual = self.risks >= np.maximum(_ELEVATED * self.risks.mean(axis=0), _NEGLIGIBLE)
-        return (self.risks >= _LIKELY) | (self.incidents & (unusual | self.recent))
+        due = (self.risks >= _LIKELY) | (self.incidents & (unusual | self.recent))
+        checks: Bools = due & self.forecast.last_year.any(axis=0)
+        return checks
 
     @property
     def drivers(self) -> tuple[Driver, ...]:

@@ -12,7 +12,7 @@ from engine.problems import NOWHERE, Refusal
 from engine.progress import Progress
 from engine.tables import completeness, limits
 from engine.tables.assembling import Assembler, Placed, add_sums, by_column, name_alike, spelt_alike
-from engine.tables.grid import Cells, last_filled
+from engine.tables.grid import last_filled
 from engine.tables.labels import Labels, distinct
 from engine.tables.matching import match
 from engine.tables.merging import is_summed
@@ -60,7 +60,7 @@ class Joiner:
         self._progress, self._done = progress, 0.0
         self.assembler = Assembler(indicators, findings, self._tick)
 
-    def panel(self, results_unfinished: int | None) -> Panel:
+    def panel(self) -> Panel:
         name_alike([*self.tables, *self.shared], self.indicators)
         ids, near = match(self.tables, self.options.same_as, self.findings, self._tick)
         keep_own_statements(self.tables, len(ids), self.findings, self._tick)
@@ -71,8 +71,6 @@ class Joiner:
         listing = completeness.listing_tables(self.own, self.indicators)
         complete = self._complete_lists()
         rows = self._rows(listing, complete, len(ids))
-        if self.results and results_unfinished and results_unfinished <= last:
-            _keep_findings_only(self.results, results_unfinished, self.indicators)
         numbers, texts = self._columns(rows, listing)
         for name, (years, none) in complete.items():
             if name in numbers:
@@ -87,7 +85,7 @@ class Joiner:
             unfinished = latest
         if unfinished:
             self.findings.add(TableProblem.UNFINISHED, NOWHERE, year=unfinished)
-        self._check(rows)
+        self._check(rows, unfinished)
 
         kept = rows.years > 0
         texts["id"] = Labels(rows.who, ids.tolist())
@@ -230,9 +228,10 @@ class Joiner:
             if not count:
                 self.findings.add(TableProblem.NOTHING_MATCHES, table.place)
 
-    def _check(self, rows: _Rows) -> None:
+    def _check(self, rows: _Rows, unfinished: int | None) -> None:
         years, counts = np.unique(rows.years[rows.listed], return_counts=True)
-        if len(years) > 1 and not rows.is_site.any() and counts[-1] < _THIN_YEAR * counts[-2]:
+        is_register = len(years) > 1 and years[-1] != unfinished and not rows.is_site.any()
+        if is_register and counts[-1] < _THIN_YEAR * counts[-2]:
             details = {"year": int(years[-1]), "count": int(counts[-1]), "before": int(counts[-2])}
             self.findings.add(TableProblem.THIN_YEAR, NOWHERE, **details)
 
@@ -257,16 +256,6 @@ class Joiner:
                 distinct_texts: Texts = np.array(texts[name].texts, object)
                 columns[name] = pd.array(distinct_texts, dtype="str").take(texts[name].codes[kept])
         return pd.DataFrame(columns, copy=False)
-
-
-def _keep_findings_only(results: Table, year: int, indicators: Mapping[str, Indicator]) -> None:
-    """A clean visit in part of a year does not make the year clean."""
-    (part,) = results.parts
-    for name, each in part.fields.items():
-        bad = indicators[name].bad if name in indicators else 1
-        values = np.r_[np.nan, each.cells.numbers][each.cells.codes]
-        values[(part.periods // YEAR == year) & (values != bad)] = np.nan
-        part.fields[name] = replace(each, cells=Cells.of_numbers(values))
 
 
 def _forget_clean(

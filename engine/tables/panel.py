@@ -15,6 +15,8 @@ from engine.tables.report import Reading
 
 IDENTITY = ("id", "name", "industry", "region")
 KEYS = ("id", "name", "year", "industry", "region")
+# An unfinished year with fewer rows than this share of the year before's only adds to the register.
+_MOSTLY_IN = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,13 @@ class Panel:
         if not self.listed.any():
             return self._latest()
         year = self.table["year"].to_numpy()
-        rows: Bools = self.listed & (year == year[self.listed].max())
+        last = year[self.listed].max()
+        rows: Bools = self.listed & (year == last)
+        if last == self.unfinished_year and (earlier := self.listed & (year < last)).any():
+            before = earlier & (year == year[earlier].max())
+            if rows.sum() < _MOSTLY_IN * before.sum():
+                both = self._taken(rows | before, IDENTITY)
+                return both.drop_duplicates("id", keep="last").reset_index(drop=True)
         return self._taken(rows, IDENTITY)
 
     def _latest(self) -> pd.DataFrame:

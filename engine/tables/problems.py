@@ -33,6 +33,7 @@ class TableProblem(StrEnum):
     NO_ID = "tables.no_id"
     TURNED = "tables.turned"
     NO_YEAR = "tables.no_year"
+    RESULTS_SHEET = "tables.results_sheet"
     IDS_DESTROYED = "tables.ids_destroyed"
     NO_SUCH_COLUMN = "tables.no_such_column"
     NO_SUCH_NAME = "tables.no_such_name"

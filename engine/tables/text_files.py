@@ -68,17 +68,19 @@ def delimited_grid(place: Place, data: bytes, encoding: str, progress: Progress)
 
 
 def _separator(sample: str) -> str:
-    """The one that cuts the most lines into the same, large number of fields."""
+    """The one that cuts every line alike, or else the most lines into many fields."""
     if declared := re.match(r'"?sep=(.)', sample):
         return declared[1]
 
-    def regularity(separator: str) -> int:
+    def regularity(separator: str) -> tuple[bool, int]:
         pieces = (line[:100_000] for line in islice(io.StringIO(sample, newline=""), 200))
         widths = Counter(map(len, csv.reader(pieces, delimiter=separator, skipinitialspace=True)))
-        return max((width * lines for width, lines in widths.items() if width > 1), default=0)
+        del widths[0]
+        fields = max((width * lines for width, lines in widths.items() if width > 1), default=0)
+        return bool(fields) and len(widths) == 1, fields
 
     best = max(_SEPARATORS, key=regularity)
-    return " " if not regularity(best) and sample.partition("\n")[0].count(" ") > 2 else best
+    return " " if not regularity(best)[1] and sample.partition("\n")[0].count(" ") > 2 else best
 
 
 def _rows(text: io.TextIOWrapper, separator: str, place: Place) -> Iterator[list[str]]:

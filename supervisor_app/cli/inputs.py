@@ -3,12 +3,14 @@
 import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from engine.forecasting.methods import Method
+from engine.indicators import built_in
 from engine.jobs.derive import read_project, still_true
 from engine.jobs.rank import fit_model, warnings_of, weighed_risks
 from engine.problems import Problem
@@ -17,14 +19,16 @@ from engine.project.naming import split_paths
 from engine.project.project import Derived, Project
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.rules import Rules, with_preset
+from engine.tables.options import ReadOptions
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, TableProblem, severity
 from engine.tables.sources import load_sources
+from engine.tables.vocabulary import recognise
 from supervisor_app.cli.reading import add_reading_options, reading_options
 from supervisor_app.language import _
 from supervisor_app.wording.problems import describe
 
-_MOST_WARNINGS = 40
+_MOST_OF_A_KIND = 10
 
 
 def add_input_options(parser: ArgumentParser) -> None:
@@ -72,11 +76,12 @@ class Inputs:
     def __init__(self, args: Namespace) -> None:
         path, tables = split_paths(args.files)
         saved, derived = read_project_file(path) if path else (Project(), Derived())
+        options = reading_options(args, saved.options)
         self.project = replace(
             saved,
             sources=saved.sources + (load_sources(tables) if tables else ()),
-            options=reading_options(args, saved.options),
-            rules=_rules(args, saved.rules),
+            options=options,
+            rules=_rules(args, saved.rules, options),
         )
         self._derived = still_true(derived, saved, self.project)
 
@@ -99,11 +104,12 @@ class Inputs:
         return assessment
 
 
-def _rules(args: Namespace, rules: Rules) -> Rules:
+def _rules(args: Namespace, rules: Rules, options: ReadOptions) -> Rules:
     if args.preset:
         rules = with_preset(rules, args.preset)
+    own = {each.name for each in rules.indicators} | set(options.mapped.values())
     for name, weight in args.weight:
-        rules = rules.with_weight(name, weight)
+        rules = rules.with_weight(name if name in own else _indicator_named(name), weight)
     for study, weight in args.risk_weight:
         rules = rules.with_risk_weight(study, weight)
     if args.method:
@@ -111,12 +117,25 @@ def _rules(args: Namespace, rules: Rules) -> Rules:
     return rules
 
 
+def _indicator_named(name: str) -> str:
+    """A built-in indicator may be given by any header that is read as it."""
+    known, _preference = recognise(name) or (name, 0)
+    return known if any(each.name == known for each in built_in()) else name
+
+
 def warn(problems: Iterable[Problem]) -> None:
-    problems = list(problems)
-    for problem in problems[:_MOST_WARNINGS]:
-        is_note = problem.kind in TableProblem and severity(problem) is Severity.NOTE
-        template = _("Note: {message}") if is_note else _("Warning: {message}")
-        print(template.format(message=describe(problem)), file=sys.stderr)
-    if more := len(problems[_MOST_WARNINGS:]):
-        text = _("There are {count:,} more warnings. The window's Data page lists them all.")
+    """A few of each kind, so that one kind cannot hide another."""
+    seen, more = Counter[str](), 0
+    for problem in problems:
+        seen[problem.kind] += 1
+        if problem.kind == TableProblem.MORE:
+            more += int(problem.details["count"])
+        elif seen[problem.kind] > _MOST_OF_A_KIND:
+            more += 1
+        else:
+            is_note = problem.kind in TableProblem and severity(problem) is Severity.NOTE
+            template = _("Note: {message}") if is_note else _("Warning: {message}")
+            print(template.format(message=describe(problem)), file=sys.stderr)
+    if more:
+        text = _("There are {count:,} more warnings. The window's Data page shows where.")
         print(text.format(count=more), file=sys.stderr)

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.jobs.plan import hindsight, plan
 from engine.jobs.risks import risk_flags, risks
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.inspectors import read_inspectors
+from engine.planning.inspectors import read_inspectors, unread_columns
 from engine.planning.period import Period
 from engine.planning.settings import EU_INTERVALS
 from engine.tables.sources import load_sources
@@ -72,5 +72,7 @@ def _asked(args: Namespace, fieldwork: Fieldwork) -> Fieldwork:
     )
     inspectors = fieldwork.inspectors
     if args.inspectors:
-        inspectors = read_inspectors(load_sources([args.inspectors])[0])
+        source = load_sources([args.inspectors])[0]
+        inspectors = read_inspectors(source)
+        warn(unread_columns(source))
     return replace(fieldwork, settings=settings, inspectors=inspectors)

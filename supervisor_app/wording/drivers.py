@@ -134,7 +134,7 @@ def _state(
 ) -> str:
     what = bad if marked_year == last else good
     if known == window > 1 and marked in (0, window):
-        return _("{what} in each of the last {window} years").format(what=what, window=window)
+        return _("{what} throughout the last {window} years").format(what=what, window=window)
     return _("{what} in {year}").format(what=what, year=last)
 
 

@@ -82,10 +82,12 @@ class Table(QTableView):
     def show_rows(self, fields: Sequence[Field], rows: Ints | int) -> None:
         """Show these rows, or the first so many. The sort order, and the current row, stay."""
         current = self.current
-        is_new = [each.header for each in fields] != [each.header for each in self.array.fields]
-        widths = self._widths()
+        before = [(each.header, each.width) for each in self.array.fields]
+        after = [(each.header, each.width) for each in fields]
+        unchanged = {header for header, _width in {*before} & {*after}}
+        widths = {header: width for header, width in self._widths().items() if header in unchanged}
         self.array.show(fields, np.arange(rows) if isinstance(rows, int) else rows)
-        if is_new:
+        if before != after:
             self._lay_out(widths)
         self._keep(current)
 

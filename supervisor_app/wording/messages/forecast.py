@@ -35,6 +35,12 @@ MESSAGES = {
     ForecastNote.NEVER_KNOWN: _naming(
         N_("“{column}” is blank in every finished year, so it cannot be forecast.")
     ),
+    ForecastNote.ONLY_BAD: _naming(
+        N_(
+            "“{column}” has no clean year on record, so it cannot be forecast. Last year's "
+            "incidents stand, and other chances follow how often one was recorded."
+        )
+    ),
     ForecastNote.CONSTANT: _naming(
         N_("“{column}” has the same value throughout, so it does not set enterprises apart.")
     ),

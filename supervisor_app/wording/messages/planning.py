@@ -108,6 +108,10 @@ MESSAGES = {
         "No inspectors were found. The file needs a column headed “name”, and may have "
         "“region”, “capacity” and “recused”."
     ),
+    P.UNREAD_COLUMNS: N_(
+        "These columns were not used: {columns}. If one holds regions, limits or recusals, head it "
+        "“region”, “capacity” or “recused”."
+    ),
     P.TOO_MANY_INSPECTORS: N_("A plan takes at most {most:,} inspectors. Split the list."),
     P.NO_NAME: N_("The inspector has no name. Enter one."),
     P.BAD_NAME: N_("“{name}” holds a semicolon. Give each inspector a row of their own."),

@@ -179,6 +179,10 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "list is complete, say that absent means none: on the Data page, or with "
         '--absent-means-none "{file}".'
     ),
+    TableProblem.RESULTS_SHEET: N_(
+        "This holds a plan's Results sheet, not a yearly table. Open the project that drew the "
+        "plan, and load it on the Results page."
+    ),
     TableProblem.THIN_YEAR: N_(
         "Only {count:,} enterprises have a row for {year}, against {before:,} the year before, "
         "and only they will be ranked. Load a list of sites to rank everyone."

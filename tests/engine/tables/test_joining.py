@@ -203,8 +203,7 @@ def test_field_results_add_history_and_no_clean_year():
     later = panel_of(YEARLY, extra_rows=results(2020))
     assert later.unfinished_year == 2020 and later.until(2019).unfinished_year is None
     assert later.register.equals(panel_of(YEARLY).register)
-    same = panel_of(YEARLY, extra_rows=results(2019), extra_unfinished=2019)
-    assert same.unfinished_year is None and lines(same, "id,EVA") == ["A,", "A,1", "B,", "B,"]
+    assert panel_of(YEARLY, extra_rows=results(2019)).unfinished_year is None
 
 
 def test_a_column_without_values_is_no_flag_unless_it_is_built_in():

@@ -133,3 +133,19 @@ def test_a_project_lends_its_results_to_the_next_plan_and_verifies_an_old_one(ta
     required = [row for row in rows_of(tmp_path / "next.csv") if row["selected_by"] == "required"]
     assert [(row["id"], row["class"]) for row in required] == [(found, "C")]
     assert main(["verify", str(book), str(path)]) == 0
+
+
+def test_long_recusals_are_read_and_unused_columns_are_named(table, tmp_path, capsys):
+    recused = ";".join(f"DEMO-{number:03}" for number in range(1, 40))
+    staff, out = tmp_path / "staff.csv", str(tmp_path / "plan.csv")
+    staff.write_text(f"name,recused,at most\nAa,{recused},2\nBb,,\nCc,,\n")
+    options = ["--visits", "9", "--inspectors", str(staff), "--out", out]
+    assert main(["plan", str(table), *options]) == 0
+    assert "These columns were not used: at most." in capsys.readouterr().err
+
+
+def test_a_plans_workbook_is_not_taken_for_data(table, tmp_path, capsys):
+    book = str(tmp_path / "plan.xlsx")
+    assert main(["plan", str(table), "--visits", "9", "--out", book]) == 0
+    assert main(["rank", str(table), book, "--out", str(tmp_path / "ranking.csv")]) == 2
+    assert "plan.xlsx: This holds a plan's Results sheet" in capsys.readouterr().err

@@ -182,3 +182,16 @@ def test_a_mistyped_command_line_exits_with_2(arguments):
 
 def test_being_about_average_is_never_a_reason(rank, files):
     assert not rank(*files)["reasons"].str.contains("about average").any()
+
+
+def test_a_weight_may_use_the_files_own_header(rank, tmp_path):
+    (file := tmp_path / "a.csv").write_text("id,year,环境信访\nA,2019,1\nB,2019,0", "utf-8")
+    assert rank(file, "--weight", "环境信访=-3")["score"].tolist() == [-3, 0]
+
+
+def test_one_kind_of_warning_does_not_hide_another(rank, tmp_path, capsys):
+    rows = "".join(f"9133010000000{number:04}Y,2019,{number % 2}\n" for number in range(200))
+    (file := tmp_path / "a.csv").write_text(f"id,year,EVA\n{rows}B,2019,perhaps")
+    rank(file)
+    warnings = capsys.readouterr().err
+    assert warnings.count("valid credit code") == 10 and "perhaps" in warnings

@@ -90,6 +90,7 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
         lambda: window.resize(chance.randint(900, 1600), chance.randint(480, 900)): 8,
         lambda: window.open_paths(chance.sample(files[:3], 2)): 4,
         desk.open_sample: 4,
+        lambda: window.page("plan").draw(): 6,
         desk.save: 3,
         desk.start_afresh: 1,
         lambda: window.choose_language(chance.choice(["en", "zh"])): 1,
@@ -109,8 +110,8 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
         if dialogs and (not widgets or chance.random() < 0.2):
             dialogs[-1].reject()
         elif widgets and (dialogs or chance.random() < 0.88):
-            use(chance.choice(widgets), chance)
             used[window.current] += 1
+            use(chance.choice(widgets), chance)
         else:
             chance.choices(list(chores), list(chores.values()))[0]()
         # Mostly wait for the ranking as a person would, and sometimes press on without it.

@@ -38,7 +38,7 @@ KNOWN = {each.name: each for each in built_in()} | {"permit": from_weight("permi
         ("PES", [1, 1, 1, 1], "Met emission standards in the last 3 years", 1),
         ("ISO14001", [1, 1, 1, 0], "No ISO 14001 certificate in 2020", -1),
         ("ISO14001", [0, 0, 0, 1], "Held an ISO 14001 certificate in 2020", 1),
-        ("KPU", [0, 1, 1, 1], "Listed as a key polluter in each of the last 3 years", -1),
+        ("KPU", [0, 1, 1, 1], "Listed as a key polluter throughout the last 3 years", -1),
         ("permit", [1, 1, 0, nan], "Permit was “no” in 2019", -1),
     ],
 )

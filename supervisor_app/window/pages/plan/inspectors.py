@@ -6,15 +6,17 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from engine.planning.inspectors import inspector, read_inspectors, with_inspector
+from engine.planning.inspectors import inspector, read_inspectors, unread_columns, with_inspector
 from engine.planning.plan import Plan
 from engine.planning.settings import Inspector
 from engine.planning.summary import loads
+from engine.progress import Progress
 from engine.tables.sources import load_sources
 from supervisor_app.language import N_, _
 from supervisor_app.reports.sheets import PLAIN, TEXT, Column, Sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
+from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import button, column, label, row
 from supervisor_app.window.widgets.inputs import fill, text_box
@@ -22,6 +24,7 @@ from supervisor_app.window.widgets.table import Table
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import form_word
+from supervisor_app.wording.problems import describe_all
 
 _KEYS = ("name", "region", "capacity", "recused")
 
@@ -87,11 +90,17 @@ class InspectorsTab(QWidget):
             self.boxes[1].setCompleter(QCompleter(list(regions), self.boxes[1]))
 
     def load(self, path: Path) -> None:
-        self._loading.start(
-            lambda _progress: read_inspectors(load_sources([path])[0]),
-            lambda people: self._become(N_("Loaded inspectors"), path.name, people),
-            _("Reading the files"),
-        )
+        def read(_progress: Progress) -> tuple[tuple[Inspector, ...], str]:
+            source = load_sources([path])[0]
+            return read_inspectors(source), describe_all(unread_columns(source))
+
+        def done(found: tuple[tuple[Inspector, ...], str]) -> None:
+            people, warning = found
+            self._become(N_("Loaded inspectors"), path.name, people)
+            if warning:
+                notify(warning, failure=True)
+
+        self._loading.start(read, done, _("Reading the files"))
 
     def _choose(self) -> None:
         for path in ask_files(self, _("Load a list of inspectors"))[:1]:

@@ -32,8 +32,9 @@ type Test = Callable[[Visit, object], bool]
 def visit_fields(visits: Sequence[Visit]) -> dict[str, Field]:
     """The columns that say who, when and by whom."""
     months = np.array([visit.month for visit in visits])
+    longest = max((len(visit.id) for visit in visits[:200]), default=0)
     return {
-        "id": Field(_("ID"), lambda at: visits[at].id, 105),
+        "id": Field(_("ID"), lambda at: visits[at].id, min(max(105, 9 * longest + 16), 240)),
         "name": Field(_("Enterprise"), lambda at: visits[at].name, 210),
         "month": Field(
             form_word("visits", "month"),

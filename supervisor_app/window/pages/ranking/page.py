@@ -11,6 +11,7 @@ from engine.arrays import Bools
 from engine.jobs.rank import warnings_of
 from engine.progress import Progress
 from engine.supervision.assessment import CLASSES, Assessment
+from engine.tables.problems import TableProblem
 from supervisor_app.charts.scores import score_distribution
 from supervisor_app.language import _, plural
 from supervisor_app.reports.ranking import Listing, ranking_sheets
@@ -128,7 +129,8 @@ class RankingPage(Page):
             text = plural(count, "1 note on the data", "{count:,} notes on the data")
             self.unread.setText(text.format(count=count))
             self.unread.setVisible(bool(count))
-            show_text(self.notes, describe_all(warnings_of(assessment)[:3]))
+            thin = [each for each in panel.problems if each.kind == TableProblem.THIN_YEAR]
+            show_text(self.notes, describe_all([*thin, *warnings_of(assessment)][:3]))
             self.tiles.show_counts(assessment)
             self.chart.show_chart(score_distribution(assessment, compact=True))
             self._legend.setText(marks_legend(assessment)[:400])
