@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _NARROW_BELOW = 1180
 _BETWEEN_PAGES_MILLISECONDS = 30
-_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
 _PAGES = "supervisor_app.window.pages"
 
 
@@ -136,6 +136,7 @@ class MainWindow(QMainWindow):
 
     def _load(self) -> None:
         if not self.desk and not self._loading.running:
+            _share_heap()
             self._loading.start(_import_engine, self._loaded)
 
     def _loaded(self, _nothing: None) -> None:
@@ -199,12 +200,15 @@ class MainWindow(QMainWindow):
         runner().shut_down()
 
 
-def _import_engine(progress: Progress) -> None:
+def _share_heap() -> None:
+    """Or glibc keeps what each finished thread's arrays took, and the next cannot use it."""
     if sys.platform == "linux":
         import ctypes
 
-        # Or glibc keeps what each finished thread's arrays took, and the next cannot use it.
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**21)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def _import_engine(progress: Progress) -> None:
     import_module("supervisor_app.window.desk")
 
 

@@ -1,6 +1,6 @@
 """The cost of one `combined` fit on invented sites: forecast_scale.py SITES [INDICATORS] [AMOUNTS].
 
-Run it at two sizes and compare. The peak memory includes the Panel.
+With no arguments, the usual columns and then ten times as many. The peak memory includes the Panel.
 """
 
 import resource
@@ -54,4 +54,5 @@ def main(sites, indicators=7, amounts=6):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    for sizes in [sys.argv[1:]] if sys.argv[1:] else [(10_000, 7, 6), (10_000, 70, 60)]:
+        main(*map(int, sizes))
