@@ -70,3 +70,14 @@ def test_a_cancelled_test_can_be_resumed(window, workspace):
 def test_one_year_says_that_there_is_nothing_to_test(window, request):
     load(window, [request.config.rootpath / "tests/layouts/table-4.csv"])
     assert "There is no past year to test on yet." in shown_text(visit(window, "evidence"))
+
+
+def test_a_test_that_outlives_a_weight_does_not_outlive_an_indicator(window, workspace):
+    window.go("evidence")
+    window.go("rules")
+    rules = workspace.project.rules.with_weight("KPU", -2)
+    workspace.edit("Changed a weight", rules=rules)
+    workspace.edit("Changed a weight", rules=rules.without_indicator("ISO14001"))
+    settle()
+    assert window.page("evidence").evidence is None
+    assert "ISO14001" not in set(visit(window, "evidence").evidence.figures["indicator"])

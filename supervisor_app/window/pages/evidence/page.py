@@ -68,15 +68,16 @@ class EvidencePage(Page):
     def outdate(self) -> None:
         if self._forecast is not self.workspace.forecast:
             self._forecast = self.evidence = None
+            self._task.cancel()
         if self._terms and (self._forecast is None or self._terms != self._wanted()):
             self._terms = self.appraisal = None
-            if self.evidence or self._forecast is None:
+            if self.evidence:
                 self._task.cancel()
             self._wait()
 
     def refresh(self) -> None:
         panel, wanted = self.workspace.panel, self._wanted()
-        if panel is None or wanted is None:
+        if panel is None or wanted is None or self.workspace.forecast is None:
             return
         self.visits.show_value(wanted[1])
         if self._terms is not None:
