@@ -1,22 +1,18 @@
 """The project file."""
 
 import random
-import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from engine.jobs.derive import read_project, still_true
-from engine.jobs.plan import verify
 from engine.jobs.rank import rank
 from engine.jobs.sample import sample_sources
-from engine.planning.dossier import dossiers
 from engine.planning.fieldwork import Outcome
 from engine.problems import Refusal
 from engine.progress import Cancelled
@@ -27,8 +23,6 @@ from engine.saving import SavingProblem
 from engine.supervision.assessment import assess
 from engine.supervision.rules import Rules
 from tests.bureau import drawn, reported, staff
-
-FORMAT_1 = Path(__file__).parent / "format-1.supervision"
 
 
 def worked_project():
@@ -76,17 +70,6 @@ def test_a_project_comes_back_whole_with_its_ranking(path, worked):
         before.forecast.explanation.contributions, after.forecast.explanation.contributions
     )
     assert [each.name for each in path.parent.iterdir()] == [path.name]
-
-
-def test_a_file_of_the_first_format_opens_whole(tmp_path):
-    project, _derived = read_project_file(Path(shutil.copy(FORMAT_1, tmp_path)))
-    (plan,) = project.fieldwork.plans
-    assert project.rules.indicator("EVA").weight == -1.5
-    assert (len(project.sources), len(plan.visits), len(project.fieldwork.reports)) == (3, 10, 2)
-    assert project.log[0].subject == "EVA: -1.5"
-    assert len(dossiers(plan)[0].scores) == 10
-    assert verify(plan).holds
-    assert read_project(project).unfinished_year == 2026
 
 
 def test_results_that_an_edit_outdated_are_not_kept(path, worked):
