@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from installer.binaries import with_dependencies
-from installer.target import Target
+from installer.target import Platform
 from installer.tools import Failure
 
 # Qt offers these parts under the GPL only. Nothing that is kept may link to them.
@@ -35,7 +35,7 @@ def qt_modules(package: Path) -> set[str]:
     return {name for text in sources for name in re.findall(r"PySide6\.(Qt\w+)", text)}
 
 
-def prune_qt(target: Target, site: Path) -> None:
+def prune_qt(target: Platform, site: Path) -> None:
     """Keep the modules that the product imports, the listed plug-ins, and what they link to."""
     pyside, qt = site / "PySide6", site / target.qt
     # QtTest is small, and lets the proof click in the very files that users get.

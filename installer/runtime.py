@@ -7,13 +7,13 @@ from py_compile import PycInvalidationMode
 
 from installer.licences import collect_licences
 from installer.pruning import prune_qt, remove
-from installer.target import Target
+from installer.target import Platform
 from installer.tools import NAME, PROJECT, Failure, build_wheel, conda, run, say
 
 PYTHON = "3.12"
 
 
-def assemble(target: Target, tree: Path, scratch: Path) -> Path:
+def assemble(target: Platform, tree: Path, scratch: Path) -> Path:
     """Fill `tree` with the folders `runtime` and `licences`, and return the first."""
     if not sys.version.startswith(f"{PYTHON}."):
         raise Failure(f"Run the build on Python {PYTHON}, whose byte code the installer carries.")
@@ -43,7 +43,7 @@ def assemble(target: Target, tree: Path, scratch: Path) -> Path:
     return runtime
 
 
-def _add_wheels(target: Target, site: Path, scratch: Path) -> None:
+def _add_wheels(target: Platform, site: Path, scratch: Path) -> None:
     locked = scratch / "requirements.txt"
     group = f"{target.name}-archive"
     groups = ["--group", group] if group in PROJECT["dependency-groups"] else []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Target:
+class Platform:
     """`library` and `unused` are relative to the runtime's folder, and `qt` to site-packages."""
 
     name: str
@@ -22,9 +22,9 @@ class Target:
         return runtime / self.library / "site-packages"
 
 
-def target(name: str) -> Target:
+def target(name: str) -> Platform:
     described = tomllib.loads(Path(__file__).with_name("runtime.toml").read_text(encoding="utf-8"))
     own, shared = described[name], described["everywhere"]
     own["plugins"] += shared["plugins"]
     own["unused"] += [f"{own['library']}/{pattern}" for pattern in shared["unused"]]
-    return Target(name, **own)
+    return Platform(name, **own)

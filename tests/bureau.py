@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.explanation.drivers import Driver, Explanation, Topic
+from engine.forecasting.drivers import Driver, Explanation, Topic
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.methods import Method
-from engine.planning.draw import draw_plan
-from engine.planning.fieldwork import Fieldwork, Report
-from engine.planning.results import with_reports
+from engine.planning.drawing.draw import draw_plan
+from engine.planning.fieldwork import Fieldwork, VisitReport
+from engine.planning.results.reports import with_reports
 from engine.planning.settings import Inspector, PlanSettings
 from engine.supervision.assessment import assess
 from engine.supervision.rules import Rules
@@ -73,4 +73,6 @@ def drawn(assessment, fieldwork=None, seed="1", inspectors=None, **settings):
 def reported(fieldwork, plan, outcomes):
     """`outcomes` gives each id an outcome, or a tuple of the fields of its Report."""
     fields = {id_: each if isinstance(each, tuple) else (each,) for id_, each in outcomes.items()}
-    return with_reports(fieldwork, [Report(plan.code, id_, *rest) for id_, rest in fields.items()])
+    return with_reports(
+        fieldwork, [VisitReport(plan.code, id_, *rest) for id_, rest in fields.items()]
+    )

@@ -10,8 +10,8 @@ import tempfile
 from PIL import Image, ImageOps
 from PySide6.QtWidgets import QApplication
 
-from engine.planning.fieldwork import Outcome, Report
-from engine.planning.results import with_reports
+from engine.planning.fieldwork import Outcome, VisitReport
+from engine.planning.results.reports import with_reports
 from supervisor_app.language import LANGUAGES
 from supervisor_app.palette import LIGHT
 from supervisor_app.window.manual import MANUAL
@@ -26,14 +26,14 @@ def invent_results(workspace, plan):
     for each in plan.visits[::3] + plan.visits[1::3]:
         found = chance.random() < assessment.forecast.finding_chance[assessment.row_of(each.id)]
         outcome = Outcome.PROBLEM if found else Outcome.NO_PROBLEM
-        reports.append(Report(plan.code, each.id, outcome, ("EVA",) if found else ()))
+        reports.append(VisitReport(plan.code, each.id, outcome, ("EVA",) if found else ()))
     workspace.edit("", fieldwork=with_reports(workspace.project.fieldwork, reports))
 
 
 def tour(window):
     """Yields each picture's name when the window shows it."""
     yield "start"
-    window.desk.open_sample()
+    window.project_actions.open_sample()
     settle()
     yield "ranking"
     window.page("ranking").table.select(int(window.page("ranking").table.rows[3]))
@@ -44,7 +44,7 @@ def tour(window):
     page = visit(window, "plan")
     page.draw("sample")
     yield "plan"
-    invent_results(window.desk.workspace, page.in_force)
+    invent_results(window.project_actions.workspace, page.in_force)
     results = visit(window, "results")
     results.tabs.setCurrentWidget(results.headway)
     yield "results"

@@ -31,7 +31,7 @@ def open_window(language="en", size=(1366, 768)):
     window.resize(*size)
     window.show()
     deadline = time.monotonic() + 60
-    while window.desk is None:
+    while window.project_actions is None:
         assert time.monotonic() < deadline, "the engine did not load"
         settle()
     return window
@@ -48,9 +48,9 @@ def load(window, project):
     if isinstance(project, list):
         window.open_paths(project)
     else:
-        window.desk.workspace.open(project)
+        window.project_actions.workspace.open(project)
     settle()
-    return window.desk.workspace
+    return window.project_actions.workspace
 
 
 def visit(window, name):

@@ -9,8 +9,8 @@ from engine.arrays import Floats, Ints
 from engine.forecasting.arranging import at_most
 from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.grounds import Grounds
+from engine.learning.native import Matrix, Output
 from engine.progress import Progress
-from engine.tuning.native import Matrix, Output
 
 _STOCK_ROUNDS = 100
 _MOST_EXAMPLES = 100_000

@@ -9,7 +9,7 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.evidence.forward import Evidence, Past, has_enough
 from engine.evidence.verdict import judged_past
-from engine.planning.outlook import draw_chances
+from engine.planning.drawing.outlook import draw_chances
 from engine.planning.summary import FindingRate
 from engine.progress import Progress, unwatched
 from engine.supervision.assessment import Assessment, assess

@@ -15,7 +15,7 @@ from engine.planning.summary import FindingRate
 _BINS, _LEAST_PER_BIN = 10, 30
 
 
-class Standing(StrEnum):
+class Conclusion(StrEnum):
     NO_YEARS = "no years"
     TOO_LITTLE = "too little"
     NO_BETTER = "no better"
@@ -23,14 +23,14 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ForwardVerdict:
     """The chosen method against the better of a random order and the last known values.
 
     indicator: what it is judged on: any incident or, without one, the best recorded indicator.
     stronger: another contender that did clearly better, or "".
     """
 
-    standing: Standing
+    standing: Conclusion
     indicator: str = ANY_INCIDENT
     years: tuple[int, ...] = ()
     cases: int = 0
@@ -54,9 +54,9 @@ def averages(evidence: Evidence) -> pd.DataFrame:
     return figures.groupby(["indicator", "method"], sort=False, as_index=False).agg(how)
 
 
-def verdict(evidence: Evidence) -> Verdict:
+def verdict(evidence: Evidence) -> ForwardVerdict:
     if not evidence.years:
-        return Verdict(Standing.NO_YEARS)
+        return ForwardVerdict(Conclusion.NO_YEARS)
     table, years = averages(evidence), judged_years(evidence)
     rarer = np.minimum(table["cases"], table["outcomes"] - table["cases"])
     indicator = str(table["indicator"].iloc[int(np.argmax(rarer))])
@@ -67,13 +67,13 @@ def verdict(evidence: Evidence) -> Verdict:
     clear = int(rows["outcomes"].iloc[0]) - cases
     aucs = rows["auc"]
     if min(cases, clear) < ENOUGH_CASES or aucs.isna().any():
-        return Verdict(Standing.TOO_LITTLE, indicator, years, cases, clear)
+        return ForwardVerdict(Conclusion.TOO_LITTLE, indicator, years, cases, clear)
     simple = [each for each in (Baseline.RANDOM, Method.LAST_KNOWN) if each != evidence.method]
     rival, best = str(aucs[simple].idxmax()), str(aucs.idxmax())
     auc = float(aucs[evidence.method])
     luck = 2 * auc_error(auc, cases, clear)
-    return Verdict(
-        Standing.BETTER if auc - aucs[rival] > luck else Standing.NO_BETTER,
+    return ForwardVerdict(
+        Conclusion.BETTER if auc - aucs[rival] > luck else Conclusion.NO_BETTER,
         *(indicator, years, cases, clear, auc, rival, float(aucs[rival])),
         stronger=best if aucs[best] - auc > luck and best != rival else "",
         stronger_auc=float(aucs[best]),

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from engine.factorisation.distinct import Distinct, distinct_rows
-from engine.factorisation.factors import Table
+from engine.factorisation.factors import GainTable
 from engine.factorisation.members import assign, usual_members
 from engine.factorisation.polish import ever_larger
 from engine.progress import Progress, unwatched
@@ -25,7 +25,7 @@ def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
     signs = rows.sample(_ROWS)
     hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT
     shown = distinct_rows(signs * ~hidden)
-    table, answers = Table(shown), signs * hidden
+    table, answers = GainTable(shown), signs * hidden
     errors, misses = [table.ones], []
     for factors, error in islice(ever_larger(table), min(LARGEST_K, signs.shape[1])):
         progress(factors.k / LARGEST_K)

@@ -11,7 +11,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints
 from engine.factorisation.choice import choose_k
 from engine.factorisation.distinct import Distinct, Signs, distinct_rows, signs_of
-from engine.factorisation.factors import Factors, Table
+from engine.factorisation.factors import Factors, GainTable
 from engine.factorisation.growth import grow
 from engine.factorisation.members import assign, fill_unknown, usual_members
 from engine.factorisation.polish import polish
@@ -86,7 +86,7 @@ def factorise_rows(
 ) -> Factorisation:
     """The same, for a table that is factorised many times and reduced only once."""
     sampled = len(rows.counts) > MAX_FITTED_ROWS
-    table = Table(distinct_rows(rows.sample(MAX_FITTED_ROWS)) if sampled else rows)
+    table = GainTable(distinct_rows(rows.sample(MAX_FITTED_ROWS)) if sampled else rows)
     factors = Factors.empty(*table.signs.shape)
     polished = settings.polish and variant is not Variant.MEBF
     if table.ones:

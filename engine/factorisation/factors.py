@@ -44,7 +44,7 @@ class Factors:
         return Factors(self.members[:, kept], self.patterns[kept])
 
 
-class Table:
+class GainTable:
     """Distinct rows to fit. The error of a product is `ones` less the gains that it covers.
 
     Covering a zero costs `caution` times what covering a one gains.

@@ -39,7 +39,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Group:
+class PatternGroup:
     """`profile` is None for the last group, which gathers all that are too small to list.
 
     shares: for each indicator, the share of members that have its trait.
@@ -55,7 +55,7 @@ class Patterns:
     """`group_of` (n,) indexes `groups`, largest first. `found` holds each pattern's traits."""
 
     indicators: tuple[Indicator, ...]
-    groups: tuple[Group, ...]
+    groups: tuple[PatternGroup, ...]
     group_of: Ints
     found: tuple[tuple[str, ...], ...]
 
@@ -103,7 +103,7 @@ def find_groups(
         listed[MAX_GROUPS - 1 :] = [None]
     counted = zip(listed, np.bincount(group_of).tolist(), _tallies(group_of, traits), strict=True)
     groups = tuple(
-        Group(size, each, tuple((tally / size).tolist())) for each, size, tally in counted
+        PatternGroup(size, each, tuple((tally / size).tolist())) for each, size, tally in counted
     )
     return Patterns(
         tuple(indicators), groups, group_of, tuple(tuple(names[each]) for each in fit.patterns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.factorisation.factors import Factors, Table, total
+from engine.factorisation.factors import Factors, GainTable, total
 from engine.factorisation.settings import FactorisationSettings, Variant
 
 FIXED_THRESHOLD = 0.7
@@ -22,7 +22,7 @@ def thresholds(start: float, dynamic: bool) -> Iterator[float]:
             start *= 1 - 1 / (10 * rounds)
 
 
-def grow(table: Table, k: int, variant: Variant, settings: FactorisationSettings) -> Factors:
+def grow(table: GainTable, k: int, variant: Variant, settings: FactorisationSettings) -> Factors:
     dynamic = variant is not Variant.MEBF
     start = settings.threshold
     if start is None:
@@ -47,7 +47,7 @@ def grow(table: Table, k: int, variant: Variant, settings: FactorisationSettings
 class _Residual:
     """The ones not yet covered. Side 0 seeds from columns, and side 1 from rows."""
 
-    def __init__(self, table: Table, gains: Floats, threshold: float) -> None:
+    def __init__(self, table: GainTable, gains: Floats, threshold: float) -> None:
         self.gains = gains
         self.ones = (gains > 0).astype(np.float32)
         self.known = np.abs(table.signs)

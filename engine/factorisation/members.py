@@ -4,19 +4,19 @@ import numpy as np
 
 from engine.arrays import Bools
 from engine.factorisation.distinct import Signs
-from engine.factorisation.factors import Factors, Table
+from engine.factorisation.factors import Factors, GainTable
 from engine.factorisation.polish import best_members
 
 _CHUNK_ROWS = 16_384
 
 
-def usual_members(table: Table, factors: Factors) -> Bools:
+def usual_members(table: GainTable, factors: Factors) -> Bools:
     """Whether each pattern is a safe guess: every column of it is more often one than zero."""
     usual: Bools = ~(factors.patterns @ (table.gains.sum(axis=0) <= 0))
     return usual
 
 
-def fill_unknown(table: Table, factors: Factors, usual: Bools) -> Factors:
+def fill_unknown(table: GainTable, factors: Factors, usual: Bools) -> Factors:
     """A row that knows none of a pattern's cells holds it if it is usual: unknown is not 0."""
     knows = np.abs(table.signs) @ factors.patterns.T > 0
     return Factors(np.where(knows, factors.members, usual), factors.patterns)

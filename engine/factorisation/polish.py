@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.factorisation.factors import Factors, Table
+from engine.factorisation.factors import Factors, GainTable
 from engine.progress import Progress, part, unwatched
 
 type Fit = tuple[Factors, float]
@@ -36,7 +36,7 @@ def best_members(gains: Floats, factors: Factors, usual: Bools) -> Bools:
     return members
 
 
-def alternate(table: Table, factors: Factors) -> Fit:
+def alternate(table: GainTable, factors: Factors) -> Fit:
     """Give rows and columns their best memberships until the error is steady."""
     none = np.zeros(factors.k, dtype=bool)
     error = np.inf
@@ -50,13 +50,13 @@ def alternate(table: Table, factors: Factors) -> Fit:
             return factors, error
 
 
-def extend(table: Table, factors: Factors) -> Fit:
+def extend(table: GainTable, factors: Factors) -> Fit:
     """Add the best pattern that can be found, and let the others make room for it."""
     search = _best_of_all if _is_narrow(table, factors.k) else _best_from_seeds
     return alternate(table, factors.adding(*search(table, factors)))
 
 
-def ever_larger(table: Table) -> Iterator[Fit]:
+def ever_larger(table: GainTable) -> Iterator[Fit]:
     """Good fits of one pattern, then two, and so on, each built on the one before."""
     factors = Factors.empty(*table.signs.shape)
     for cautious in _cautious_growth(table):
@@ -64,7 +64,7 @@ def ever_larger(table: Table) -> Iterator[Fit]:
         yield factors, error
 
 
-def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
+def polish(table: GainTable, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
     """The best fit of up to k patterns that swaps reach from these factors or two other starts."""
     factors, error = alternate(table, factors)
     while factors.k < k and error:
@@ -81,7 +81,7 @@ def polish(table: Table, factors: Factors, k: int, progress: Progress = unwatche
     return _without_idle(table, *min(fits, key=_error))
 
 
-def _swap(table: Table, factors: Factors, error: float, progress: Progress) -> Fit:
+def _swap(table: GainTable, factors: Factors, error: float, progress: Progress) -> Fit:
     """Replace each pattern in turn, for as long as that lowers the error."""
     swaps = failures = 0
     while failures < factors.k and error:
@@ -97,7 +97,7 @@ def _swap(table: Table, factors: Factors, error: float, progress: Progress) -> F
     return factors, error
 
 
-def _singles(table: Table, k: int) -> Factors:
+def _singles(table: GainTable, k: int) -> Factors:
     """Each of the k fullest columns as a pattern of its own."""
     fullest = _by_fullness(table.gains)[:k]
     return Factors(table.signs[:, fullest] > 0, fullest[:, None] == np.arange(table.signs.shape[1]))
@@ -111,21 +111,21 @@ def _error(fit: Fit) -> float:
     return fit[1]
 
 
-def _is_narrow(table: Table, k: int) -> bool:
+def _is_narrow(table: GainTable, k: int) -> bool:
     rows, columns = table.signs.shape
     return bool(rows << (columns + k) <= _EXHAUSTIVE_CELLS)
 
 
-def _cautious_growth(table: Table) -> Iterator[Factors]:
+def _cautious_growth(table: GainTable) -> Iterator[Factors]:
     """In a dense table, growth merges overlapping patterns. Dearer zeros keep them apart."""
-    cautious = Table(table.rows, _CAUTION)
+    cautious = GainTable(table.rows, _CAUTION)
     factors = Factors.empty(*table.signs.shape)
     while True:
         factors = factors.adding(*_best_from_seeds(cautious, factors))
         yield factors
 
 
-def _without_idle(table: Table, factors: Factors, error: float) -> Factors:
+def _without_idle(table: GainTable, factors: Factors, error: float) -> Factors:
     for index in reversed(range(factors.k)):
         fewer = factors.keeping(np.arange(factors.k) != index)
         if table.error(fewer) <= error:
@@ -133,7 +133,7 @@ def _without_idle(table: Table, factors: Factors, error: float) -> Factors:
     return factors
 
 
-def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
+def _best_of_all(table: GainTable, factors: Factors) -> tuple[Bools, Bools]:
     """Try every possible pattern, each with the best memberships that it allows."""
     bits = 1 << np.arange(table.signs.shape[1])
     codes = np.arange(1 << len(bits))
@@ -146,7 +146,7 @@ def _best_of_all(table: Table, factors: Factors) -> tuple[Bools, Bools]:
     return joined[best] > without, (best & bits) > 0
 
 
-def _best_from_seeds(table: Table, factors: Factors) -> tuple[Bools, Bools]:
+def _best_from_seeds(table: GainTable, factors: Factors) -> tuple[Bools, Bools]:
     """Settle columns of the residual, from the fullest down, into patterns; take the best."""
     gains = table.gains * ~factors.product()
     fullest = _by_fullness(gains)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.factorisation.factors import Factors, Table
+from engine.factorisation.factors import Factors, GainTable
 from engine.factorisation.settings import FactorisationSettings
 
 
-def repair(table: Table, factors: Factors, settings: FactorisationSettings) -> Factors:
+def repair(table: GainTable, factors: Factors, settings: FactorisationSettings) -> Factors:
     """An epoch makes the best flip in every row of A, and then in every column of B."""
     for _ in range(settings.epochs if factors.k else 0):
         factors, row_flips = _flip(table.signs, factors, settings.beta)

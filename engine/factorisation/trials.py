@@ -40,7 +40,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Trial:
+class CrossValidation:
     """Mean scores over the folds of one table.
 
     rows, tested_rows: the table's rows, and those used, which are fewer past `MAX_CELLS`.
@@ -69,7 +69,7 @@ def score(truth: Floats, predicted: Floats) -> Scores:
 
 def cross_validate(
     matrix: Floats, settings: FactorisationSettings, progress: Progress = unwatched
-) -> Trial | None:
+) -> CrossValidation | None:
     """None if the table has too few known cells to fill the folds."""
     signs = distinct_rows(signs_of(matrix)).sample(MAX_CELLS // matrix.shape[1])
     cells = np.random.default_rng(0).permutation(np.flatnonzero(signs))
@@ -91,7 +91,7 @@ def cross_validate(
             watched(0)
             for contender, predicted in _predictions(training, sized, watched):
                 folds[contender, size].append(score(truth, predicted.take(asked)))
-    return Trial(
+    return CrossValidation(
         rows=len(matrix),
         tested_rows=len(signs),
         k=k,

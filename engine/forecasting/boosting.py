@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from threadpoolctl import threadpool_limits
 
 from engine.arrays import Floats
+from engine.learning.native import Booster, Matrix
 from engine.progress import Progress
-from engine.tuning.native import Booster, Matrix
 
 _MAX_THREADS = 4
 _REPORT_SECONDS = 0.2

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from engine.arrays import Floats
-from engine.explanation.trees import DEPTH, Trees
 from engine.factorisation.factorise import Factorisation
 from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.examples import YEAR_WEIGHT, Examples
@@ -17,6 +16,7 @@ from engine.forecasting.history import History
 from engine.forecasting.logistic import Logistic, fit_logistic
 from engine.forecasting.peers import chance_of
 from engine.forecasting.recorded import Present, factorised_risks
+from engine.learning.tree_shap import DEPTH, Trees
 from engine.progress import Progress
 
 _PENALTY = 200.0

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.explanation.drivers import Topic
 from engine.forecasting.columns import Columns
+from engine.forecasting.drivers import Topic
 from engine.forecasting.history import History
 from engine.forecasting.peers import Peers, chance_of, log_odds
 from engine.forecasting.reasons import Subject

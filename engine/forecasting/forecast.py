@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints
-from engine.explanation.drivers import Explanation
+from engine.forecasting.drivers import Explanation
 from engine.forecasting.methods import Method
 from engine.problems import Problem
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.explanation.drivers import Explanation
 from engine.factorisation.factorise import Factorisation, factorise
 from engine.factorisation.settings import Variant
 from engine.forecasting.arranging import Arranged, arrange
 from engine.forecasting.combined import learn
+from engine.forecasting.drivers import Explanation
 from engine.forecasting.examples import Examples
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.forecaster import Forecaster

@@ -19,7 +19,7 @@ from engine.tables.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class ForecastModel:
     """A fitted method and its Forecast for the register."""
 
     forecast: Forecast
@@ -64,10 +64,10 @@ def fit(
     indicators: Sequence[Indicator],
     settings: ForecastSettings,
     progress: Progress = unwatched,
-) -> Model:
+) -> ForecastModel:
     """`indicators` are yes/no columns of the Panel. Their weights and vetoes play no part."""
     grounds = Grounds.of(panel, indicators, settings, part(progress, 0, 0.45))
     fitted = grounds.fit(settings.method, part(progress, 0.45, 0.75))
     witness = Witness.of(fitted.subjects, fitted.records, grounds.register, grounds.peers)
     forecast = fitted.forecast(grounds.register, panel.register, witness, part(progress, 0.75, 1))
-    return Model(forecast, fitted, witness, grounds.arranged, panel)
+    return ForecastModel(forecast, fitted, witness, grounds.arranged, panel)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.explanation.drivers import Band, Driver, Topic
 from engine.forecasting.columns import Columns
+from engine.forecasting.drivers import Band, Driver, Topic
 from engine.forecasting.history import History, Records
 from engine.forecasting.peers import Peers, chance_of, log_odds
 from engine.forecasting.ratios import HEALTHY

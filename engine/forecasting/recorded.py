@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Floats
-from engine.explanation.drivers import Topic
 from engine.factorisation.factorise import Factorisation
 from engine.forecasting.columns import Columns
+from engine.forecasting.drivers import Topic
 from engine.forecasting.forecaster import Prediction
 from engine.forecasting.history import History
 from engine.forecasting.peers import Peers, chance_of, log_odds

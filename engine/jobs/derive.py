@@ -1,9 +1,9 @@
 """Working out a Project's results, and keeping those that an edit leaves true."""
 
 from engine.jobs.read import read
-from engine.planning.results import history_rows
+from engine.planning.results.reports import history_rows
 from engine.progress import Progress, unwatched
-from engine.project.project import Derived, Project
+from engine.project.project import Project, SavedResults
 from engine.tables.panel import Panel
 
 
@@ -33,8 +33,8 @@ def same_fit(before: Project, after: Project) -> bool:
     return same_reading(before, after) and inputs(before) == inputs(after)
 
 
-def still_true(derived: Derived, before: Project, after: Project) -> Derived:
-    return Derived(
+def still_true(derived: SavedResults, before: Project, after: Project) -> SavedResults:
+    return SavedResults(
         derived.panel if same_reading(before, after) else None,
         derived.forecast if same_fit(before, after) else None,
     )

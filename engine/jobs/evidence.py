@@ -6,7 +6,7 @@ import pandas as pd
 
 from engine.evidence.forward import Evidence, forward_test
 from engine.evidence.payoff import Payoff, payoff
-from engine.evidence.verdict import Verdict, averages, calibration, verdict
+from engine.evidence.verdict import ForwardVerdict, averages, calibration, verdict
 from engine.jobs.rank import indicators_in
 from engine.planning.fieldwork import Fieldwork
 from engine.progress import Progress, unwatched
@@ -15,12 +15,12 @@ from engine.tables.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
-class Appraisal:
+class EvidenceSummary:
     """The Evidence read under the user's rules and number of visits."""
 
     evidence: Evidence
     rules: Rules
-    verdict: Verdict
+    verdict: ForwardVerdict
     averages: pd.DataFrame
     calibration: pd.DataFrame
     payoff: Payoff | None
@@ -33,10 +33,10 @@ def evidence(
     return forward_test(panel, indicators_in(panel, rules), rules.forecast, progress, last)
 
 
-def appraise(
+def summarise(
     tested: Evidence, rules: Rules, visits: int, progress: Progress = unwatched
-) -> Appraisal:
-    return Appraisal(
+) -> EvidenceSummary:
+    return EvidenceSummary(
         tested,
         rules,
         verdict(tested),

@@ -7,7 +7,13 @@ import numpy as np
 
 from engine.factorisation.groups import Patterns, find_groups
 from engine.factorisation.settings import FactorisationSettings
-from engine.factorisation.trials import Contender, Scores, Trial, cross_validate, mean_scores
+from engine.factorisation.trials import (
+    Contender,
+    CrossValidation,
+    Scores,
+    cross_validate,
+    mean_scores,
+)
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
@@ -25,7 +31,7 @@ class Experiments:
 
     names: tuple[str, ...]
     settings: FactorisationSettings
-    trials: Mapping[int, Trial]
+    trials: Mapping[int, CrossValidation]
 
     @property
     def k(self) -> int:

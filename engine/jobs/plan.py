@@ -4,19 +4,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from engine.jobs.derive import read_project
-from engine.jobs.evidence import Appraisal, appraise, evidence
+from engine.jobs.evidence import EvidenceSummary, evidence, summarise
 from engine.jobs.rank import fitted_to, rank
-from engine.planning.audit import Change, Entry, Verdict, changes, entry, replay
-from engine.planning.draw import Flags, draw_plan, request, warnings
+from engine.planning.audit.replay import Change, ScheduleEntry, Verification, changes, entry, replay
+from engine.planning.audit.replay_data import ReplayData
+from engine.planning.drawing.draw import Flags, draw_plan, request, warnings
+from engine.planning.drawing.lottery import fresh_seed
+from engine.planning.drawing.outlook import Outlook, outlook
+from engine.planning.drawing.pool import Pool, build_pool
+from engine.planning.drawing.selection import select
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.lottery import fresh_seed
-from engine.planning.outlook import Outlook, outlook
 from engine.planning.packing import unpack
 from engine.planning.plan import Plan
-from engine.planning.pool import Pool, build_pool
-from engine.planning.receipt import Receipt
-from engine.planning.selection import select
-from engine.planning.settings import Terms
+from engine.planning.settings import DrawRequest
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.project.project import Project
@@ -25,14 +25,14 @@ from engine.tables.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
-class Preview:
+class DrawPreview:
     """What drawing now would mean.
 
     obstacles: why a draw would be refused. Regions and recusals show theirs only in the draw.
     changes: since the plan in force for this period was drawn, if there is one.
     """
 
-    terms: Terms
+    terms: DrawRequest
     outlook: Outlook
     regions: tuple[str, ...]
     obstacles: tuple[Problem, ...]
@@ -45,7 +45,7 @@ def preview(
     panel: Panel | None,
     fieldwork: Fieldwork,
     progress: Progress = unwatched,
-) -> Preview:
+) -> DrawPreview:
     pool, terms = request(assessment, panel, fieldwork)
     progress(0.3)
     obstacles: tuple[Problem, ...] = ()
@@ -55,7 +55,7 @@ def preview(
         obstacles = refusal.problems
     progress(0.5)
     drawn = fieldwork.in_force.get(terms.period)
-    return Preview(
+    return DrawPreview(
         terms,
         outlook(pool, terms, part(progress, 0.5, 1)),
         tuple(filter(None, pool.regions)),
@@ -85,7 +85,9 @@ def with_plan(fieldwork: Fieldwork, drawn: Plan) -> Fieldwork:
     return replace(fieldwork, plans=(*earlier, drawn))
 
 
-def hindsight(drawn: Plan, panel: Panel, progress: Progress = unwatched) -> Appraisal | None:
+def last_year_evidence(
+    drawn: Plan, panel: Panel, progress: Progress = unwatched
+) -> EvidenceSummary | None:
     """The forward test of the last year alone, for as many visits as the plan has.
 
     None if the files have changed since the draw and no longer suit its rules.
@@ -95,20 +97,20 @@ def hindsight(drawn: Plan, panel: Panel, progress: Progress = unwatched) -> Appr
         tested = evidence(panel, rules, part(progress, 0, 0.9), last=1)
     except Refusal:
         return None
-    return appraise(tested, rules, max(1, len(drawn.visits)), part(progress, 0.9, 1))
+    return summarise(tested, rules, max(1, len(drawn.visits)), part(progress, 0.9, 1))
 
 
-def verify(drawn: Plan, progress: Progress = unwatched) -> Verdict:
+def verify(drawn: Plan, progress: Progress = unwatched) -> Verification:
     schedule = {visit.id: entry(visit) for visit in drawn.visits}
     return replay(unpack(drawn.pool, Pool), drawn.record, drawn.amendments, schedule, progress)
 
 
 def verify_workbook(
-    receipt: Receipt,
-    schedule: Mapping[str, Entry],
+    receipt: ReplayData,
+    schedule: Mapping[str, ScheduleEntry],
     project: Project,
     progress: Progress = unwatched,
-) -> Verdict:
+) -> Verification:
     """Replay from the Pool that the project keeps, else from its files and the recorded rules."""
     record, terms = receipt.record, receipt.record.terms
     same = (p.pool for p in project.fieldwork.plans if p.record.fingerprint == record.fingerprint)

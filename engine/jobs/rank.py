@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.grounds import Grounds
-from engine.forecasting.model import Model, fit
+from engine.forecasting.model import ForecastModel, fit
 from engine.forecasting.problems import ForecastNote
 from engine.indicators import Indicator, built_in
 from engine.problems import Problem, Refusal
@@ -32,7 +32,7 @@ def weighed_risks(panel: Panel, rules: Rules, forecast: Forecast) -> tuple[Risk,
     return risks(panel, rules, forecast)
 
 
-def fit_model(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Model:
+def fit_model(panel: Panel, rules: Rules, progress: Progress = unwatched) -> ForecastModel:
     return fit(panel, indicators_in(panel, rules), rules.forecast, progress)
 
 
@@ -52,7 +52,7 @@ def indicators_in(panel: Panel, rules: Rules) -> tuple[Indicator, ...]:
 
 
 def what_if(
-    model: Model,
+    model: ForecastModel,
     assessment: Assessment,
     row: int,
     changes: Mapping[tuple[str, int], float],

@@ -7,20 +7,20 @@ from functools import partial
 import pandas as pd
 
 from engine.indicators import Indicator, built_in
-from engine.planning.forms import meaning
+from engine.planning.forms.form_rows import meaning
 from engine.problems import Place, Problem, Refusal
 from engine.progress import Progress, part, unwatched
-from engine.tables.accounting import account
-from engine.tables.joining import Joiner
+from engine.tables.files.unpacking import unpack
+from engine.tables.joining.joiner import Joiner
+from engine.tables.joining.reading_counts import account
 from engine.tables.options import ReadOptions
 from engine.tables.panel import Panel
 from engine.tables.problems import Findings, TableProblem
-from engine.tables.report import Reading, Role, TableReport
+from engine.tables.report import Reading, TableReport, TableRole
+from engine.tables.sheets.sheet_reader import Reader
+from engine.tables.sheets.table import Table, results_table
+from engine.tables.sheets.unusable_sheets import file_outcomes, misnamed, refusals
 from engine.tables.sources import Source
-from engine.tables.table import Table, results_table
-from engine.tables.understanding import Reader
-from engine.tables.unpacking import unpack
-from engine.tables.verdicts import file_outcomes, misnamed, refusals
 
 _DEFAULTS = ReadOptions()
 
@@ -98,6 +98,6 @@ def _is_results_sheet(outcome: Table | TableReport) -> bool:
 
 
 def _require_enterprises(tables: Sequence[Table], refused: Sequence[Problem]) -> None:
-    if all(table.role == Role.SHARED for table in tables):
+    if all(table.role == TableRole.SHARED for table in tables):
         lacking = [Problem.of(TableProblem.NO_ID, table.place) for table in tables]
         raise Refusal(*(refused or lacking or [Problem.of(TableProblem.NO_FILES)]))

@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.planning.fieldwork import Fieldwork, Report
-from engine.planning.results import with_reports
-from engine.planning.returns import read_reports, results_rows
+from engine.planning.fieldwork import Fieldwork, VisitReport
+from engine.planning.forms.results_sheet import read_reports, results_rows
+from engine.planning.results.reports import with_reports
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, unwatched
 from engine.tables.sources import Source
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedResults:
     """`new` counts the reports that the project does not hold yet."""
 
-    reports: tuple[Report, ...]
+    reports: tuple[VisitReport, ...]
     new: int
     problems: tuple[Problem, ...]
 
 
 def load_results(
     sources: Sequence[Source], fieldwork: Fieldwork, progress: Progress = unwatched
-) -> Loaded:
+) -> LoadedResults:
     """One unusable file does not hold back the others. Add the reports with `with_reports`."""
-    reports: list[Report] = []
+    reports: list[VisitReport] = []
     problems: list[Problem] = []
     for done, source in enumerate(sorted(sources, key=lambda each: each.name)):
         progress(done / len(sources))
@@ -35,7 +35,7 @@ def load_results(
         reports += read
         problems += troubles
     new = len(with_reports(fieldwork, reports).reports) - len(fieldwork.reports)
-    return Loaded(tuple(reports), new, tuple(problems))
+    return LoadedResults(tuple(reports), new, tuple(problems))
 
 
 def holds_results(source: Source) -> bool:

@@ -2,13 +2,13 @@
 
 import math
 
+from engine.sample.certification import indicators
+from engine.sample.csv_rows import csv_header, csv_rows
+from engine.sample.financials import statements
+from engine.sample.population import cohorts, shares
+from engine.sample.study_columns import study_columns
+from engine.sample.vocabulary import vocabulary
 from engine.tables.panel import KEYS
-from engine.tables.sample.certification import indicators
-from engine.tables.sample.csv_rows import csv_header, csv_rows
-from engine.tables.sample.financials import statements
-from engine.tables.sample.population import cohorts, shares
-from engine.tables.sample.study_columns import study_columns
-from engine.tables.sample.vocabulary import vocabulary
 from engine.tables.sources import Source
 
 _INSPECTORS = 40

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator
+from engine.learning.trees import TreeSettings
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Description, descriptions
@@ -17,7 +18,6 @@ from engine.studies.study import Study
 from engine.studies.trials import tree_folds
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
-from engine.tuning.trees import Shape
 from engine.tuning.tune import Budget, Tuning, tune
 
 
@@ -25,7 +25,7 @@ def study(
     panel: Panel,
     subject: str | Description,
     progress: Progress = unwatched,
-    tuned: Shape | None = None,
+    tuned: TreeSettings | None = None,
 ) -> Inquiry:
     """`subject` names one of the four studies, or comes from `descriptions.of_column`."""
     description = descriptions()[subject] if isinstance(subject, str) else subject

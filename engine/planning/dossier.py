@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.explanation.drivers import Driver, Explanation
+from engine.forecasting.drivers import Driver, Explanation
 from engine.planning.packing import pack, unpack
 from engine.planning.plan import Plan
 from engine.supervision.assessment import Assessment

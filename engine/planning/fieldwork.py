@@ -30,7 +30,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Report:
+class VisitReport:
     """One account of one visit.
 
     found: the incident indicators that were found, sorted. A problem may name none.
@@ -66,7 +66,7 @@ class Fieldwork:
     edits: tuple[HandEdit, ...] = ()
     plans: tuple[Plan, ...] = ()
     kept: tuple[str, ...] = ()
-    reports: tuple[Report, ...] = ()
+    reports: tuple[VisitReport, ...] = ()
     restored: tuple[VisitKey, ...] = ()
 
     @cached_property
@@ -78,7 +78,7 @@ class Fieldwork:
         return {plan.code: plan for plan in self.plans}
 
     @cached_property
-    def accounts(self) -> Mapping[VisitKey, tuple[Report, ...]]:
+    def accounts(self) -> Mapping[VisitKey, tuple[VisitReport, ...]]:
         """The reports that stand, for each visit that has any."""
         accounts = defaultdict(list)
         for report in self.reports:

@@ -6,9 +6,11 @@ from enum import StrEnum
 from functools import cached_property
 
 from engine.planning.period import Period
-from engine.planning.settings import HandEdit, Quota, Terms
+from engine.planning.settings import DrawRequest, HandEdit, Quota
 from engine.problems import Problem
 from engine.supervision.rules import Rules
+
+SIZES = ("small", "medium", "large")
 
 
 class SelectedBy(StrEnum):
@@ -96,7 +98,7 @@ class RuleCheck:
 
 
 @dataclass(frozen=True)
-class Record:
+class DrawRecord:
     """What replays a draw.
 
     seed: text, since a spreadsheet would round a long number.
@@ -107,7 +109,7 @@ class Record:
     seed: str
     fingerprint: str
     digest: str
-    terms: Terms
+    terms: DrawRequest
     rules: Rules
     files: tuple[str, ...]
     version: str
@@ -139,7 +141,7 @@ class Plan:
 
     code: str
     number: int
-    record: Record
+    record: DrawRecord
     visits: tuple[Visit, ...]
     checks: tuple[RuleCheck, ...]
     incidents: tuple[str, ...]

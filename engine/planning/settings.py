@@ -13,7 +13,7 @@ EU_INTERVALS = (1, 2, 3)
 MOST_VISITS = 500_000
 
 
-class Measure(StrEnum):
+class QuotaUnit(StrEnum):
     """What a quota's amount counts."""
 
     RATE = "rate"
@@ -26,13 +26,13 @@ class Quota:
     """The least number of visits to a group in the period. An empty `letter` or `region` is any."""
 
     amount: float
-    measure: Measure = Measure.RATE
+    measure: QuotaUnit = QuotaUnit.RATE
     letter: str = ""
     region: str = ""
     key_polluters: bool = False
 
     def visits(self, members: int, inspectors: int) -> int:
-        per = {Measure.RATE: members, Measure.VISITS: 1, Measure.PER_INSPECTOR: inspectors}
+        per = {QuotaUnit.RATE: members, QuotaUnit.VISITS: 1, QuotaUnit.PER_INSPECTOR: inspectors}
         return math.ceil(round(self.amount * per[self.measure], 6))
 
 
@@ -130,7 +130,7 @@ class HandEdit:
 
 
 @dataclass(frozen=True)
-class Terms:
+class DrawRequest:
     """All that a draw is asked, with nothing left to a default. Inspectors are sorted by name."""
 
     visits: int

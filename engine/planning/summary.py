@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from engine.planning.draw import SIZES
 from engine.planning.fieldwork import Fieldwork, Outcome
-from engine.planning.plan import Basis, Plan, SelectedBy, Visit
-from engine.planning.results import agreed
+from engine.planning.plan import SIZES, Basis, Plan, SelectedBy, Visit
+from engine.planning.results.reports import agreed
 from engine.supervision.assessment import CLASSES
 
 _Z_95 = 1.959964
@@ -64,7 +63,7 @@ def tallies(plan: Plan, by: str, most: int | None = None) -> list[Tally]:
 
 
 @dataclass(frozen=True)
-class Task:
+class PlanLine:
     """A line of the plan as it is filed. `letter` is set for a draw within a class."""
 
     basis: Basis
@@ -73,7 +72,7 @@ class Task:
     months: tuple[int, int]
 
 
-def tasks(plan: Plan) -> list[Task]:
+def tasks(plan: Plan) -> list[PlanLine]:
     groups = defaultdict(list)
     for visit in plan.visits:
         groups[visit.basis, visit.letter if visit.basis is Basis.CLASS else ""].append(visit)
@@ -84,7 +83,7 @@ def tasks(plan: Plan) -> list[Task]:
                 drawn_from = plan.register["letter"].get(letter, total_enterprises(plan))
                 required = basis.selected_by is SelectedBy.REQUIRED
                 tally = _tally("", visits, len(visits) if required else drawn_from)
-                listed.append(Task(basis, letter, tally, (visits[0].month, visits[-1].month)))
+                listed.append(PlanLine(basis, letter, tally, (visits[0].month, visits[-1].month)))
     return listed
 
 
@@ -120,7 +119,7 @@ class FindingRate:
 
 
 @dataclass(frozen=True)
-class Headway:
+class PlanProgress:
     """Progress against a plan. `months` gives each one's reported and planned visits."""
 
     planned: int
@@ -132,7 +131,7 @@ class Headway:
     rates: Mapping[SelectedBy, FindingRate]
 
 
-def headway(plan: Plan, fieldwork: Fieldwork) -> Headway:
+def headway(plan: Plan, fieldwork: Fieldwork) -> PlanProgress:
     reported = [visit for visit in plan.visits if (plan.code, visit.id) in fieldwork.accounts]
     settled = Counter(
         (visit.basis.selected_by, report.outcome)
@@ -145,7 +144,7 @@ def headway(plan: Plan, fieldwork: Fieldwork) -> Headway:
         return FindingRate(problems, problems + sum(settled[k, Outcome.NO_PROBLEM] for k in kinds))
 
     done, due = Counter(v.month for v in reported), Counter(v.month for v in plan.visits)
-    return Headway(
+    return PlanProgress(
         planned=len(plan.visits),
         reported=len(reported),
         disputed=len(reported) - settled.total(),

@@ -16,9 +16,9 @@ import msgspec
 from engine.forecasting.forecast import Forecast
 from engine.problems import Place, Refusal
 from engine.progress import Progress, unwatched
+from engine.project.pieces import from_pieces, to_pieces
 from engine.project.problems import ProjectProblem
-from engine.project.project import Derived, Project
-from engine.project.snapshot import from_pieces, to_pieces
+from engine.project.project import Project, SavedResults
 from engine.saving import SavingProblem, replacing
 from engine.tables.panel import Panel
 
@@ -77,14 +77,14 @@ class ProjectFile:
                 with closing(sqlite3.connect(draft)) as db:
                     db.executescript(_SCHEMA)
                 with closing(cls(draft)) as file:
-                    file.save(project, Derived(), progress)
+                    file.save(project, SavedResults(), progress)
             except (sqlite3.Error, Refusal) as error:
                 raise OSError(str(error.__cause__ or error)) from error
         created = cls(path)
         created._saved = project
         return created
 
-    def load(self, progress: Progress = unwatched) -> tuple[Project, Derived]:
+    def load(self, progress: Progress = unwatched) -> tuple[Project, SavedResults]:
         with self._turn, self._failing_as(ProjectProblem.DAMAGED):
             try:
                 outline = msgspec.json.decode(
@@ -101,9 +101,9 @@ class ProjectFile:
             self._saved = project = replace(outline.project, sources=sources)
             panel = self._result("panel", Panel, progress)
             forecast = self._result("forecast", Forecast, progress) if panel else None
-        return project, Derived(panel, forecast)
+        return project, SavedResults(panel, forecast)
 
-    def save(self, project: Project, derived: Derived, progress: Progress = unwatched) -> None:
+    def save(self, project: Project, derived: SavedResults, progress: Progress = unwatched) -> None:
         """Write what changed. The user's own work is committed before the bulky results."""
         results: dict[str, object] = {"panel": derived.panel, "forecast": derived.forecast}
         with self._turn:
@@ -192,7 +192,7 @@ class ProjectFile:
             raise Refusal.of(kind, self._where, cause=str(error)) from error
 
 
-def read_project_file(path: Path) -> tuple[Project, Derived]:
+def read_project_file(path: Path) -> tuple[Project, SavedResults]:
     with closing(ProjectFile(path)) as file:
         return file.load()
 

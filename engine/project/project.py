@@ -31,7 +31,7 @@ class Project:
 
 
 @dataclass(frozen=True, eq=False)
-class Derived:
+class SavedResults:
     """The slow results of a Project, as far as they have been worked out."""
 
     panel: Panel | None = None

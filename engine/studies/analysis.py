@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats
+from engine.learning.trees import Grower
 from engine.problems import Refusal
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Family
@@ -14,7 +15,6 @@ from engine.studies.models import foundations
 from engine.studies.preparation import correlate
 from engine.studies.problems import StudyProblem
 from engine.studies.trials import Trial
-from engine.tuning.trees import Grower
 
 _MOST_ROWS, _FEWEST_ROWS = 1500, 40
 _EFFORT = 1.5e9

@@ -10,17 +10,17 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.forecasting.boosting import side_by_side
+from engine.learning.trees import Grower, Loss, TreeSettings
 from engine.progress import Progress, part
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import Examples
-from engine.studies.models import Model, Recipe, fit, foundations
+from engine.studies.models import Recipe, StudyModel, fit, foundations
 from engine.studies.preparation import correlate
 from engine.studies.scores import SetUp, Split
 from engine.studies.trials import FOLDS, Trial, folds, run_trial, suffices
-from engine.tuning.trees import Grower, Loss, Shape
 
 CLEANING = Cleaning(carry=True, most_alike=0.95)
-_SHAPE = Shape(trees=75, rate=0.15, depth=3, leaf=10, penalty=10)
+_SHAPE = TreeSettings(trees=75, rate=0.15, depth=3, leaf=10, penalty=10)
 _PENALTIES = (30_000, 3000, 300, 30)
 _ROWS_TO_CHOOSE_ON = 3000
 _STRIDE, _PATIENCE = 5, 2
@@ -28,8 +28,8 @@ _LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
 
 
 def tested_and_fitted(
-    examples: Examples, loss: Loss, tuned: Shape | None, progress: Progress
-) -> tuple[Trial, Model]:
+    examples: Examples, loss: Loss, tuned: TreeSettings | None, progress: Progress
+) -> tuple[Trial, StudyModel]:
     """The recipe tested on the latest year, and the same recipe fitted to every year.
 
     With too few years for that test, a fifth of the firms is held out.
@@ -48,7 +48,7 @@ def tested_and_fitted(
     return trial, model
 
 
-def _chosen(train: Examples, loss: Loss, tuned: Shape | None, progress: Progress) -> Recipe:
+def _chosen(train: Examples, loss: Loss, tuned: TreeSettings | None, progress: Progress) -> Recipe:
     """The penalty and the number of trees that do best on firms held out of the training rows."""
     recipe = Recipe(Family.COMBINED, _SHAPE, loss, CLEANING)
     enough = -(-_ROWS_TO_CHOOSE_ON * FOLDS // len(train))

@@ -8,10 +8,10 @@ from functools import cache
 
 import msgspec
 
+from engine.learning.trees import TreeSettings
 from engine.problems import Refusal
 from engine.studies.problems import StudyProblem
 from engine.tables.panel import Panel
-from engine.tuning.trees import Shape
 from resources import FOLDER
 
 OWN = "column"
@@ -48,7 +48,7 @@ class Cleaning:
 @dataclass(frozen=True)
 class Learner:
     family: Family
-    shape: Shape = field(default_factory=lambda: Shape(0, 1, 1))
+    shape: TreeSettings = field(default_factory=lambda: TreeSettings(0, 1, 1))
 
 
 @dataclass(frozen=True)

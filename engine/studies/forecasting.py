@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.learning.trees import Loss, TreeSettings
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.studies.default import has_skill, tested_and_fitted
@@ -19,15 +20,14 @@ from engine.studies.examples import (
 )
 from engine.studies.features import LINES, columns_of, gather, obtainable
 from engine.studies.firms import Firms, taken
-from engine.studies.models import Model
+from engine.studies.models import StudyModel
 from engine.studies.problems import StudyProblem
 from engine.studies.risk import LOW, levels_of
 from engine.studies.scores import Score, SetUp, Split, score
-from engine.studies.study import COVERAGE, OWN_HISTORY, Study, Verdict, standings_of
-from engine.studies.targets import INDEX, Observed, Scale, observe
+from engine.studies.study import COVERAGE, OWN_HISTORY, Study, StudyVerdict, standings_of
+from engine.studies.targets import INDEX, Observed, TargetScale, observe
 from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial
 from engine.tables.panel import IDENTITY, Panel
-from engine.tuning.trees import Loss, Shape
 
 MOST_EXAMPLES = 60_000
 _RECENT_YEARS = 3
@@ -46,16 +46,16 @@ class Inquiry:
     firms: Firms
     observed: Observed
     trial: Trial | None = None
-    model: Model | None = None
+    model: StudyModel | None = None
     features: Floats | None = None
-    tuned: Shape | None = None
+    tuned: TreeSettings | None = None
 
 
 def inquire(
     panel: Panel,
     description: Description,
     progress: Progress = unwatched,
-    tuned: Shape | None = None,
+    tuned: TreeSettings | None = None,
 ) -> Inquiry:
     firms = Firms(panel)
     observed = observe(panel, firms, description)
@@ -125,7 +125,7 @@ def _as_recorded(
     last = firms.latest(~np.isnan(observed.values), rows)
     current, unknown = taken(observed.values, last), np.full(len(rows), np.nan)
     forecast = current
-    if observed.target.scale is Scale.YES_NO:
+    if observed.target.scale is TargetScale.YES_NO:
         # One year's yes is no certainty of the next.
         forecast = (current + np.nanmean(observed.values)) / 2
     sides = observed.sides
@@ -133,7 +133,7 @@ def _as_recorded(
         code=description.code,
         target=observed.target,
         year=latest + 1,
-        verdict=Verdict.TOO_LITTLE,
+        verdict=StudyVerdict.TOO_LITTLE,
         firms=firms.table.iloc[rows][list(IDENTITY)].reset_index(drop=True),
         current=current,
         current_year=np.where(last >= 0, firms.years[last], 0),
@@ -152,14 +152,16 @@ def _as_recorded(
 
 def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress) -> Inquiry:
     study = inquiry.study
-    target, loss = study.target, Loss(logistic=study.target.scale is Scale.YES_NO)
+    target, loss = study.target, Loss(logistic=study.target.scale is TargetScale.YES_NO)
     trial, model = tested_and_fitted(examples, loss, inquiry.tuned, part(progress, 0, 0.85))
     scores = _forward_scores(inquiry, trial)
     if not has_skill(trial.test.truth, trial.predicted):
         average = np.full(len(features), examples.truth.mean())
         low, high = _interval(study, average, examples.truth - average[0])
-        verdict = Verdict.NO_SKILL if len(trial.test) >= FEWEST_TESTED else Verdict.TOO_LITTLE
-        if verdict is Verdict.NO_SKILL and np.ptp(trial.test.truth):
+        verdict = (
+            StudyVerdict.NO_SKILL if len(trial.test) >= FEWEST_TESTED else StudyVerdict.TOO_LITTLE
+        )
+        if verdict is StudyVerdict.NO_SKILL and np.ptp(trial.test.truth):
             forecast = target.own(average)
             study = replace(study, verdict=verdict, forecast=forecast, low=low, high=high)
             study = replace(study, scores=scores)
@@ -175,9 +177,11 @@ def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Pr
     low, high = _interval(study, margins, trial.test.truth - trial.predicted)
     wide = _interval(study, margins, examples.truth - examples.truth.mean())
     is_new = np.isnan(study.current)
-    verdict = Verdict.UNTESTED
+    verdict = StudyVerdict.UNTESTED
     if scores:
-        verdict = Verdict.BETTER if scores[0].error < scores[1].error else Verdict.NO_BETTER
+        verdict = (
+            StudyVerdict.BETTER if scores[0].error < scores[1].error else StudyVerdict.NO_BETTER
+        )
     study = replace(
         _with_drivers(study, examples.names, model, features, pulls),
         verdict=verdict,
@@ -213,7 +217,7 @@ def _forward_scores(inquiry: Inquiry, trial: Trial) -> tuple[Score, ...]:
 
 def _interval(study: Study, centres: Floats, errors: Floats) -> tuple[Floats, Floats]:
     """From the errors on unseen rows. A chance needs none."""
-    if study.target.scale is Scale.YES_NO:
+    if study.target.scale is TargetScale.YES_NO:
         return study.low, study.high
     tail = max(0, (1 - COVERAGE * (1 + 1 / len(errors))) / 2)
     below, above = np.quantile(errors, [tail, 1 - tail])
@@ -221,7 +225,7 @@ def _interval(study: Study, centres: Floats, errors: Floats) -> tuple[Floats, Fl
 
 
 def _with_drivers(
-    study: Study, names: tuple[str, ...], model: Model, features: Floats, pulls: Floats
+    study: Study, names: tuple[str, ...], model: StudyModel, features: Floats, pulls: Floats
 ) -> Study:
     """The features of the target's own past become one driver."""
     kept = model.preparation.kept

@@ -14,7 +14,7 @@ from engine.progress import Progress, unwatched
 from engine.studies.features import gather, obtainable
 from engine.studies.firms import Firms, standardised, taken
 from engine.studies.risk import CLAIMS, INDICATION, LOW, levels_of
-from engine.studies.study import Study, Verdict
+from engine.studies.study import Study, StudyVerdict
 from engine.studies.targets import Target
 from engine.tables.panel import Panel
 
@@ -131,7 +131,7 @@ def _study(
         code=code,
         target=Target(code, better=-1),
         year=forecast.year,
-        verdict=Verdict.FORMULA,
+        verdict=StudyVerdict.FORMULA,
         firms=forecast.enterprises,
         current=current,
         current_year=np.where(np.isnan(current), 0, forecast.latest_year),

@@ -7,13 +7,13 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from engine.arrays import Floats
+from engine.learning.native import Booster, Matrix, Output
+from engine.learning.trees import Grower, Loss, Rows, TreeSettings, rows_of
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import HISTORY, Examples
 from engine.studies.preparation import Preparation, prepare
-from engine.tuning.native import Booster, Matrix, Output
 from engine.tuning.optimisers import Optimiser
-from engine.tuning.trees import Grower, Loss, Rows, Shape, rows_of
 
 _HISTORY_PENALTY = 3.0
 _NEWTON_STEPS = 25
@@ -26,7 +26,7 @@ class Recipe:
     """`penalty` is the ridge on the line's coefficients."""
 
     family: Family
-    shape: Shape
+    shape: TreeSettings
     loss: Loss
     cleaning: Cleaning
     penalty: float = 1e-6
@@ -42,7 +42,7 @@ class Recipe:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class StudyModel:
     """A margin is `level`, plus the line through `centre`, plus `share` of the trees' sum."""
 
     preparation: Preparation
@@ -100,7 +100,7 @@ class Model:
         return rows_of(self.preparation.for_trees(features), examples.truth, self.margins(features))
 
 
-def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> Model:
+def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> StudyModel:
     (model,) = foundations(train, recipe, recipe.penalty)
     if not recipe.shape.trees or not len(model.preparation.kept):
         return model
@@ -112,20 +112,20 @@ def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> Mode
     return replace(model, booster=grower.booster, share=grower.share)
 
 
-def foundations(train: Examples, recipe: Recipe, *penalties: float) -> list[Model]:
+def foundations(train: Examples, recipe: Recipe, *penalties: float) -> list[StudyModel]:
     """The model before any tree, for each penalty: a line, or only a level."""
     # More threads only wait for each other here, and change the last digits of a sum.
     with _POOLS.limit(limits=1, user_api="blas"):
         return _foundations(train, recipe, penalties)
 
 
-def _foundations(train: Examples, recipe: Recipe, penalties: tuple[float, ...]) -> list[Model]:
+def _foundations(train: Examples, recipe: Recipe, penalties: tuple[float, ...]) -> list[StudyModel]:
     loss, mean = recipe.tree_loss, float(train.truth.mean())
     preparation = prepare(train, recipe.cleaning, robust=recipe.family is Family.COMBINED)
     if loss.logistic:
         yes = train.truth.sum()
         mean = float(np.log((yes + 0.5) / (len(train) - yes + 0.5)))
-    level = Model(preparation, loss, mean)
+    level = StudyModel(preparation, loss, mean)
     if recipe.family not in (Family.LINEAR, Family.COMBINED):
         return [level] * len(penalties)
     design = preparation.for_lines(train.features)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats
+from engine.learning.trees import Grower, Loss
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Family, Published
@@ -17,7 +18,7 @@ from engine.studies.models import Recipe, fit
 from engine.studies.preparation import Fate
 from engine.studies.problems import StudyProblem
 from engine.studies.scores import Score, SetUp, Split, score
-from engine.studies.targets import Scale
+from engine.studies.targets import TargetScale
 from engine.studies.trials import (
     FEWEST_TESTED,
     FEWEST_TRAINING,
@@ -27,7 +28,6 @@ from engine.studies.trials import (
     suffices,
     tree_folds,
 )
-from engine.tuning.trees import Grower, Loss
 from engine.tuning.tune import Tuning
 
 MOST_EXAMPLES = 30_000
@@ -51,7 +51,10 @@ def compare(
     inquiry: Inquiry, progress: Progress = unwatched, tuning: Tuning | None = None
 ) -> Comparison:
     """`tuning` adds each optimiser's best to the models, and its winner is the one explained."""
-    published, is_yes_no = inquiry.description.published, inquiry.study.target.scale is Scale.YES_NO
+    published, is_yes_no = (
+        inquiry.description.published,
+        inquiry.study.target.scale is TargetScale.YES_NO,
+    )
     examples, notes = _examples(inquiry, part(progress, 0, 0.05))
     is_test = _held_out(published, examples)
     if not suffices(examples.where(~is_test), examples.where(is_test)):
@@ -154,7 +157,10 @@ def _earlier(train: Examples) -> Examples:
 
 
 def _recipes(inquiry: Inquiry) -> list[Recipe]:
-    published, is_yes_no = inquiry.description.published, inquiry.study.target.scale is Scale.YES_NO
+    published, is_yes_no = (
+        inquiry.description.published,
+        inquiry.study.target.scale is TargetScale.YES_NO,
+    )
     loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
     return [Recipe(each.family, each.shape, loss, published.cleaning) for each in published.models]
 
@@ -225,7 +231,7 @@ def _forward(
     for recipe, step in _steps(recipes, progress):
         trial = run_trial(SetUp.PUBLISHED, Split.LATEST_YEAR, recipe, (train, test), step)
         predicted = trial.predicted + effects
-        if target.scale is Scale.LOG:
+        if target.scale is TargetScale.LOG:
             predicted = target.modelled(np.maximum(predicted, 0))
         scores.append(trial.score(truth, predicted))
     return tuple(scores)

@@ -19,7 +19,7 @@ _REASONS = 3
 _NEGLIGIBLE = 0.1
 
 
-class Verdict(StrEnum):
+class StudyVerdict(StrEnum):
     """How far the forecast can be trusted."""
 
     BETTER = "better"
@@ -30,7 +30,7 @@ class Verdict(StrEnum):
     FORMULA = "formula"
 
 
-class Standing(IntEnum):
+class DriverLevel(IntEnum):
     """Where a firm's value of a driver stands among the others'."""
 
     UNKNOWN = 0
@@ -50,7 +50,7 @@ class Study:
     low, high: hold the outcome in `COVERAGE` of cases; NaN where no interval can be given.
     levels: the risk band (see `risk`), or None if the target is not a risk.
     pulls: (n, drivers) SHAP values, which total `basis` less `base`.
-    standings: (n, drivers) of `Standing`.
+    standings: (n, drivers) of `DriverLevel`.
     scores: of the model and of "same as last year" on `year - 1`, if that could be tested.
     sides: (n, 2) what a firm claims and what it does, standardised, if the target is their gap.
     parts, weights: (n, drivers) the shares, 0 to 1, that a formula combines, and their weights.
@@ -59,7 +59,7 @@ class Study:
     code: str
     target: Target
     year: int
-    verdict: Verdict
+    verdict: StudyVerdict
     firms: pd.DataFrame
     current: Floats
     current_year: Ints
@@ -79,7 +79,10 @@ class Study:
 
     @property
     def rests_on_current(self) -> bool:
-        return self.code == CLAIMS or self.verdict in (Verdict.NO_SKILL, Verdict.TOO_LITTLE)
+        return self.code == CLAIMS or self.verdict in (
+            StudyVerdict.NO_SKILL,
+            StudyVerdict.TOO_LITTLE,
+        )
 
     @property
     def basis(self) -> Floats:
@@ -112,22 +115,22 @@ class Study:
         pulls = self.pulls[rows]
         support = pulls * np.sign(pulls.sum(axis=1, keepdims=True))
         # "It is about average" explains nothing.
-        support[self.standings[rows] == Standing.MIDDLE] = 0
+        support[self.standings[rows] == DriverLevel.MIDDLE] = 0
         best = np.argsort(-support, axis=1, kind="stable")[:, :_REASONS]
         sizes = np.take_along_axis(support, best, axis=1)
         return np.where(sizes > _NEGLIGIBLE * sizes[:, :1], best, -1)
 
 
 def standings_of(values: Floats) -> Ints:
-    """The `Standing` of each of one driver's values."""
+    """The `DriverLevel` of each of one driver's values."""
     known = values[~np.isnan(values)]
     if not known.size:
         return np.zeros(len(values), np.int8)
     if ((known == 0) | (known == 1)).all():
-        kinds = np.where(values == 1, Standing.YES, Standing.NO)
+        kinds = np.where(values == 1, DriverLevel.YES, DriverLevel.NO)
     else:
         # Ties count at their middle, so that the commonest grade is low if it is the lowest.
         sample = np.sort(known[:: 1 + len(known) // 5000])
         below = np.searchsorted(sample, values) + np.searchsorted(sample, values, "right")
-        kinds = Standing.LOW + np.digitize(below / (2 * len(sample)), [0.42, 0.58])
-    return np.where(np.isnan(values), Standing.UNKNOWN, kinds).astype(np.int8)
+        kinds = DriverLevel.LOW + np.digitize(below / (2 * len(sample)), [0.42, 0.58])
+    return np.where(np.isnan(values), DriverLevel.UNKNOWN, kinds).astype(np.int8)

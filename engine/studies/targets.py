@@ -20,7 +20,7 @@ _LONG_TAIL = 10
 _LARGEST = 1e17
 
 
-class Scale(StrEnum):
+class TargetScale(StrEnum):
     NUMBER = "number"
     LOG = "log"
     YES_NO = "yes-no"
@@ -31,16 +31,16 @@ class Target:
     """`better` is as in a Description. `grades` are the letters from 1 upward, if it has any."""
 
     name: str
-    scale: Scale = Scale.NUMBER
+    scale: TargetScale = TargetScale.NUMBER
     better: int = 1
     grades: tuple[str, ...] = ()
 
     def modelled(self, values: Floats) -> Floats:
-        return np.log1p(values) if self.scale is Scale.LOG else values
+        return np.log1p(values) if self.scale is TargetScale.LOG else values
 
     def own(self, modelled: Floats) -> Floats:
         """Back in the target's unit, and within its range."""
-        if self.scale is Scale.LOG:
+        if self.scale is TargetScale.LOG:
             return np.expm1(np.clip(modelled, 0, 700))
         return np.clip(modelled, 1, len(self.grades)) if self.grades else modelled
 
@@ -88,20 +88,20 @@ def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
     return Observed(target, values, sides, tuple(notes))
 
 
-def _scale(panel: Panel, description: Description, values: Floats) -> Scale:
+def _scale(panel: Panel, description: Description, values: Floats) -> TargetScale:
     name, known = description.needs[0], values[~np.isnan(values)]
     if name == "green_patents":
-        return Scale.LOG
+        return TargetScale.LOG
     if name == "discloses_carbon" and name not in panel.flags:
         raise Refusal.of(StudyProblem.NOT_YES_NO, column=name)
     if len(description.needs) == 1 and name in panel.flags:
-        return Scale.YES_NO
+        return TargetScale.YES_NO
     if description.code != OWN or name in panel.grades or known.min(initial=math.inf) < 0:
-        return Scale.NUMBER
+        return TargetScale.NUMBER
     is_skewed = known.size and np.quantile(known, 0.99) > _LONG_TAIL * max(
         float(np.median(known)), 1
     )
-    return Scale.LOG if is_skewed else Scale.NUMBER
+    return TargetScale.LOG if is_skewed else TargetScale.NUMBER
 
 
 def _check(name: str, values: Floats, firms: Firms) -> None:

@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Family
 from engine.studies.examples import Examples
-from engine.studies.models import Model, Recipe, fit, foundations
+from engine.studies.models import Recipe, StudyModel, fit, foundations
 from engine.studies.scores import Score, SetUp, Split, score
 from engine.tuning.validation import Fold
 
@@ -26,7 +26,7 @@ class Trial:
     recipe: Recipe
     train: Examples
     test: Examples
-    model: Model
+    model: StudyModel
 
     @cached_property
     def predicted(self) -> Floats:

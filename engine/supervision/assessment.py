@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints, Texts, stable_order
-from engine.explanation.drivers import Driver
+from engine.forecasting.drivers import Driver
 from engine.forecasting.forecast import Forecast
 from engine.indicators import Indicator, Kind, Veto
 from engine.studies.risk import Risk

@@ -56,7 +56,7 @@ def firmness(assessment: Assessment, progress: Progress = unwatched) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Peers:
+class PeerGroup:
     """An enterprise within its group.
 
     position: its place by inspection priority, from 1.
@@ -69,10 +69,10 @@ class Peers:
     nearest: Ints
 
 
-def peers_of(assessment: Assessment, row: int, groups: Ints) -> Peers:
+def peers_of(assessment: Assessment, row: int, groups: Ints) -> PeerGroup:
     """`groups` gives each enterprise's group, such as its industry, as a number."""
     members = assessment.order[groups[assessment.order] == groups[row]]
     position = int(np.flatnonzero(members == row)[0])
     start = max(0, min(position - _PEERS_SHOWN // 2, len(members) - _PEERS_SHOWN))
     chance = float(assessment.forecast.finding_chance[members].mean())
-    return Peers(len(members), position + 1, chance, members[start : start + _PEERS_SHOWN])
+    return PeerGroup(len(members), position + 1, chance, members[start : start + _PEERS_SHOWN])

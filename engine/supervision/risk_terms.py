@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, positions_in
-from engine.explanation.drivers import Driver, Topic
+from engine.forecasting.drivers import Driver, Topic
 from engine.studies.risk import STAND_INS, Risk
 
 # The facts of a risk's driver: not high, high, unknown.

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.problems import Place, Problem
-from engine.tables.vocabulary import Content
+from engine.tables.cells.vocabulary import Content
 
 
-class Role(StrEnum):
+class TableRole(StrEnum):
     """What a table is to the Panel."""
 
     YEARLY = "yearly"
@@ -60,7 +60,7 @@ class TableReport:
 
     place: Place
     key: str
-    role: Role = Role.UNUSED
+    role: TableRole = TableRole.UNUSED
     layout: str = ""
     preview: tuple[tuple[str, ...], ...] = ()
     preview_start: int = 0

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from engine.arrays import Floats
+from engine.learning.trees import Loss, TreeSettings
 from engine.progress import Progress, part, unwatched
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort
-from engine.tuning.trees import Loss, Shape
 from engine.tuning.validation import DIMENSIONS, Fold, Validation
 
 QUICK = Effort(agents=10, steps=9)
@@ -31,7 +31,7 @@ class Course:
     """One optimiser's search. `curve` is the lowest cross-validated RMSE after each trial."""
 
     optimiser: Optimiser
-    shape: Shape
+    shape: TreeSettings
     curve: tuple[float, ...]
     fitted: int
     seconds: float
@@ -46,7 +46,7 @@ class Course:
 class Tuning:
     """`start` is the untuned model, with its cross-validated RMSE."""
 
-    start: Shape
+    start: TreeSettings
     start_rmse: float
     courses: tuple[Course, ...] = ()
 
@@ -64,7 +64,7 @@ class _TimeUp(Exception):
 def tune(
     folds: Sequence[Fold],
     loss: Loss,
-    start: Shape,
+    start: TreeSettings,
     budget: Budget,
     progress: Progress = unwatched,
     report: Callable[[Tuning], object] = lambda tuning: None,

@@ -12,7 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from engine.arrays import Floats
-from engine.tuning.trees import Grower, Loss, Rows, Shape
+from engine.learning.trees import Grower, Loss, Rows, TreeSettings
 
 type Fold = tuple[Rows, Rows]
 """The rows to learn from, and those held out."""
@@ -46,7 +46,7 @@ class Validation:
     """
 
     def __init__(
-        self, folds: Sequence[Fold], loss: Loss, start: Shape, watch: Callable[[], None]
+        self, folds: Sequence[Fold], loss: Loss, start: TreeSettings, watch: Callable[[], None]
     ) -> None:
         self._folds, self._loss, self._watch = folds, loss, watch
         self._known: dict[tuple[int, ...], float] = {}
@@ -72,7 +72,7 @@ class Validation:
         nearby = (np.clip(point + step / _GRID, 0, 1) for step in _AROUND)
         return next((each for each in nearby if _cell(each) not in self._known), point)
 
-    def error_of(self, shape: Shape) -> float:
+    def error_of(self, shape: TreeSettings) -> float:
         """With exactly the trees that `shape` has."""
         errors = []
         for train, held in self._folds:
@@ -81,7 +81,7 @@ class Validation:
             errors.append(grower.error(held))
         return float(np.mean(errors))
 
-    def _try(self, shape: Shape) -> float:
+    def _try(self, shape: TreeSettings) -> float:
         runs = [_Run(Grower(train, shape, self._loss, held), held) for train, held in self._folds]
         first = self._curve(runs[:1], _HOPELESS * self._first_fold)
         lowest = min(first[min(_SKIPPED, len(first) - 1) :])

@@ -35,9 +35,9 @@ class Tour:
         self.window = next(w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow))
         self.seen: dict[str, Any] = {"failures": []}
         notices().posted.connect(self._note)
-        while not self.window.desk:
+        while not self.window.project_actions:
             self.settle()
-        self.desk = self.window.desk
+        self.project_actions = self.window.project_actions
         self.settle()
 
     def settle(self) -> None:
@@ -47,7 +47,7 @@ class Tour:
     def main_job(self) -> None:
         from supervisor_app.language import _
         from supervisor_app.window.rail import STOPS
-        from supervisor_app.wording.plans_visits import cases
+        from supervisor_app.wording.plans_visits import explained_visits
 
         self._press(self.window, _("Try with sample data"))
         self._export(self.window.page("ranking"), _("Export"), "ranking.xlsx")
@@ -55,12 +55,12 @@ class Tour:
         self._press(plan, _("Draw the plan"))
         self._export(plan, _("Export workbook"), "plan.xlsx")
         self._answer("briefs.pdf")
-        plan.exports.briefs(cases(plan.exports.filing.plan)[:_BRIEFS])
+        plan.exports.briefs(explained_visits(plan.exports.filing.plan)[:_BRIEFS])
         self.settle()
         self.seen["charts"] = {name: self._look_at(name) for name in STOPS}
         self.seen["manual"] = self._read_manual()
         self._answer(os.environ["PROOF_PROJECT"])
-        self.desk.save_as()
+        self.project_actions.save_as()
         self.settle()
         self.seen["imports"] = _import_everything()
 
@@ -68,7 +68,7 @@ class Tour:
         """The project file was named on the command line, so there is nothing to click."""
 
     def describe(self) -> None:
-        workspace = self.desk.workspace
+        workspace = self.project_actions.workspace
         assert workspace.assessment, "nothing is ranked"
         plan = workspace.project.fieldwork.plans[-1]
         self.seen |= {

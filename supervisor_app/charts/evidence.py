@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 from engine.evidence.baselines import Baseline
 from engine.evidence.payoff import Payoff
 from engine.forecasting.methods import Method
-from engine.jobs.evidence import Appraisal
+from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
@@ -41,7 +41,7 @@ def findings_chart(payoff: Payoff) -> Drawing:
     return draw
 
 
-def calibration_chart(appraisal: Appraisal) -> Drawing:
+def calibration_chart(appraisal: EvidenceSummary) -> Drawing:
     def draw(figure: Figure, palette: Palette) -> None:
         axes, bands = figure.subplots(), appraisal.calibration
         reach = min(1.0, 1.08 * max(bands.chance.max(), bands.high.max()))
@@ -58,7 +58,7 @@ def calibration_chart(appraisal: Appraisal) -> Drawing:
     return draw
 
 
-def years_chart(appraisal: Appraisal, indicator: str) -> Drawing:
+def years_chart(appraisal: EvidenceSummary, indicator: str) -> Drawing:
     """The MEBF variants mostly coincide, so only MEBF++ and the chosen one are drawn."""
     evidence = appraisal.evidence
     shown = (Method.COMBINED, Baseline.XGBOOST, Method.LAST_KNOWN, Method.MEBF_PLUS_PLUS)

@@ -4,9 +4,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from engine.planning.outlook import Outlook
+from engine.planning.drawing.outlook import Outlook
 from engine.planning.plan import SelectedBy
-from engine.planning.summary import Headway
+from engine.planning.summary import PlanProgress
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
@@ -42,7 +42,7 @@ def outlook_chart(outlook: Outlook, visits: int) -> Drawing:
     return draw
 
 
-def months_chart(headway: Headway) -> Drawing:
+def months_chart(headway: PlanProgress) -> Drawing:
     def draw(figure: Figure, palette: Palette) -> None:
         axes = figure.subplots()
         months = list(headway.months)
@@ -57,7 +57,7 @@ def months_chart(headway: Headway) -> Drawing:
     return draw
 
 
-def rates_chart(headway: Headway) -> Drawing:
+def rates_chart(headway: PlanProgress) -> Drawing:
     """Each kind of visit's finding rate, with its 95% interval."""
     kinds = [SelectedBy.RISK, SelectedBy.RANDOM]
     kinds += [SelectedBy.REQUIRED] if headway.rates[SelectedBy.REQUIRED].inspected else []

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from engine.studies.examples import some
 from engine.studies.risk import CLAIMS, HIGH, UNKNOWN
 from engine.studies.study import Study
-from engine.studies.targets import Scale
+from engine.studies.targets import TargetScale
 from engine.tuning.tune import Tuning
 from supervisor_app.charts.style import Drawing
 from supervisor_app.charts.waterfall import shortened, waterfall
@@ -95,7 +95,7 @@ def by_industry(study: Study) -> Drawing:
         groups = sorted(((values[industries == n], n) for n in names), key=lambda g: g[0].mean())
         samples = [sample for sample, _name in groups]
         places = np.arange(len(groups))
-        if study.target.scale is Scale.YES_NO:
+        if study.target.scale is TargetScale.YES_NO:
             axes.barh(places, [each.mean() for each in samples], 0.6)
         else:
             axes.boxplot(

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from engine.jobs.evidence import appraise, evidence, planned_visits
+from engine.jobs.evidence import evidence, planned_visits, summarise
 from engine.jobs.experiments import experiments
 from supervisor_app.cli.inputs import Inputs, add_input_options
 from supervisor_app.cli.output import add_output_option, check_output, write_output
@@ -29,7 +29,7 @@ def run(args: Namespace) -> None:
     if args.visits is not None:
         fieldwork = replace(fieldwork, settings=replace(fieldwork.settings, visits=args.visits))
     panel = inputs.panel
-    appraisal = appraise(evidence(panel, rules), rules, planned_visits(panel, fieldwork))
+    appraisal = summarise(evidence(panel, rules), rules, planned_visits(panel, fieldwork))
 
     def sheets() -> list[Sheet]:
         from supervisor_app.reports.experiments import experiment_sheets

@@ -16,14 +16,14 @@ from engine.jobs.rank import fit_model, warnings_of, weighed_risks
 from engine.problems import Problem
 from engine.project.file import read_project_file
 from engine.project.naming import split_paths
-from engine.project.project import Derived, Project
+from engine.project.project import Project, SavedResults
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.rules import Rules, with_preset
+from engine.tables.cells.vocabulary import recognise
 from engine.tables.options import ReadOptions
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, TableProblem, severity
 from engine.tables.sources import load_sources
-from engine.tables.vocabulary import recognise
 from supervisor_app.cli.reading import add_reading_options, reading_options
 from supervisor_app.language import _
 from supervisor_app.wording.problems import describe
@@ -75,7 +75,7 @@ class Inputs:
 
     def __init__(self, args: Namespace) -> None:
         path, tables = split_paths(args.files)
-        saved, derived = read_project_file(path) if path else (Project(), Derived())
+        saved, derived = read_project_file(path) if path else (Project(), SavedResults())
         options = reading_options(args, saved.options)
         self.project = replace(
             saved,

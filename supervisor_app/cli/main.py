@@ -61,8 +61,8 @@ def _read_ahead(arguments: Sequence[str]) -> object:
     workbooks = [Path(each) for each in leading if each.lower().endswith(".xlsx")]
     if not workbooks:
         return None
+    from engine.tables.files.unpacking import prepare
     from engine.tables.sources import load_sources
-    from engine.tables.unpacking import prepare
 
     # The command meets any refusal again, and reports it.
     with suppress(Refusal):

@@ -5,17 +5,17 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from engine.jobs.plan import hindsight, plan
+from engine.jobs.plan import last_year_evidence, plan
 from engine.jobs.risks import risk_flags, risks
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.inspectors import read_inspectors, unread_columns
+from engine.planning.forms.inspectors import read_inspectors, unread_columns
 from engine.planning.period import Period
 from engine.planning.settings import EU_INTERVALS
 from engine.tables.sources import load_sources
 from supervisor_app.cli.inputs import Inputs, add_input_options, warn
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
-from supervisor_app.reports.plan import Filing, plan_sheets, plan_table
+from supervisor_app.reports.plan import PlanExport, plan_sheets, plan_table
 from supervisor_app.wording.plans import plan_expectation
 from supervisor_app.wording.plans_rules import check_numbers, check_status, check_title
 
@@ -44,7 +44,7 @@ def run(args: Namespace) -> None:
     write_output(
         args.out,
         lambda: plan_table(drawn),
-        lambda: plan_sheets(Filing(drawn, fieldwork), hindsight(drawn, panel)),
+        lambda: plan_sheets(PlanExport(drawn, fieldwork), last_year_evidence(drawn, panel)),
     )
 
     warn(drawn.notes)

@@ -86,7 +86,7 @@ def _table(text: str) -> str:
 
 
 def _year(text: str) -> tuple[str, int]:
-    from engine.tables.periods import YEAR, period
+    from engine.tables.cells.periods import YEAR, period
 
     file, year = _pair(text)
     if not period(year):

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.jobs.plan import verify_workbook
-from engine.planning.receipt import read_receipt
+from engine.planning.audit.replay_data import read_replay_data
 from engine.tables.sources import load_sources
 from supervisor_app.cli.inputs import Inputs, add_input_options
 from supervisor_app.language import _
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    receipt, schedule = read_receipt(load_sources([args.workbook])[0])
+    receipt, schedule = read_replay_data(load_sources([args.workbook])[0])
     verdict = verify_workbook(receipt, schedule, Inputs(args).project)
     print(verdict_text(receipt.code, receipt.record.seed, verdict))
     if not verdict.holds:

@@ -31,7 +31,7 @@ from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.plans import form_word, month_name, outcome_label, plan_title
-from supervisor_app.wording.plans_visits import Case
+from supervisor_app.wording.plans_visits import ExplainedVisit
 from supervisor_app.wording.waterfall import score_parts, steps_of
 
 _WIDTH, _HEIGHT = A4
@@ -45,7 +45,7 @@ type History = dict[int, list[float]]
 
 def write_briefs(
     plan: Plan,
-    told: Sequence[Case],
+    told: Sequence[ExplainedVisit],
     panel: Panel,
     path: Path,
     caveat: str = "",
@@ -155,7 +155,7 @@ class _Page:
         self.box(_LEFT, 5, _RIGHT - _LEFT, 0.6, LIGHT.line)
         self.y -= 6
 
-    def who(self, plan: Plan, case: Case, caveat: str) -> None:
+    def who(self, plan: Plan, case: ExplainedVisit, caveat: str) -> None:
         visit = case.visit
         self.put(f"{_('Visit brief')} · {plan_title(plan)} · {plan.code}", _LEFT, 8, LIGHT.muted)
         self.put(_("Confidential"), _RIGHT, 8, LIGHT.bad, side=1)
@@ -189,7 +189,7 @@ class _Page:
         if caveat:
             self.lines(caveat, size=8, ink=LIGHT.caution, most=1)
 
-    def history(self, case: Case, names: tuple[str, ...], history: History) -> None:
+    def history(self, case: ExplainedVisit, names: tuple[str, ...], history: History) -> None:
         self.heading(_("History"))
         rules = case.assessment.rules
         if not history:
@@ -216,7 +216,7 @@ class _Page:
         if more := len(rows[_INDICATORS:]):
             self.lines(_("{count} more are not shown").format(count=more), size=8, ink=LIGHT.muted)
 
-    def why(self, case: Case) -> None:
+    def why(self, case: ExplainedVisit) -> None:
         self.heading(_("Why this enterprise"))
         for text in (case.why, *case.reason_list):
             self.lines(f"• {text}", most=2 if text is case.why else 1)
@@ -224,7 +224,7 @@ class _Page:
         self.put(_("What moves its score (SHAP values; lower is worse)"), _LEFT, 8, LIGHT.muted)
         self._waterfall(case)
 
-    def _waterfall(self, case: Case) -> None:
+    def _waterfall(self, case: ExplainedVisit) -> None:
         fall = steps_of(*score_parts(case.assessment, case.row), _BARS)
         edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
@@ -244,7 +244,7 @@ class _Page:
             self.box(min(start, end), 1, max(1.5, abs(end - start)), 8, ink)
             self.put(figure, max(start, end) + 5, 8)
 
-    def checklist(self, case: Case) -> None:
+    def checklist(self, case: ExplainedVisit) -> None:
         self.heading(_("What to check"))
         by_measure: dict[str, list[str]] = {}
         for subject, measure in case.checklist:

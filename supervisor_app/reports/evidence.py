@@ -6,7 +6,7 @@ import pandas as pd
 
 from engine.evidence.forward import ANY_INCIDENT, Evidence
 from engine.evidence.payoff import GROUPINGS
-from engine.jobs.evidence import Appraisal
+from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import (
     DECIMAL,
@@ -43,7 +43,7 @@ def figure_columns(figures: pd.DataFrame) -> list[Column]:
     ]
 
 
-def groupings(appraisal: Appraisal) -> list[str]:
+def groupings(appraisal: EvidenceSummary) -> list[str]:
     """Those that the data gives for any enterprise."""
     if appraisal.payoff is None:
         return []
@@ -63,7 +63,7 @@ def burden_columns(burden: pd.DataFrame) -> list[Column]:
     ]
 
 
-def evidence_sheets(appraisal: Appraisal, files: Sequence[str]) -> list[Sheet]:
+def evidence_sheets(appraisal: EvidenceSummary, files: Sequence[str]) -> list[Sheet]:
     from supervisor_app.charts import evidence as charts
     from supervisor_app.charts.style import picture
 

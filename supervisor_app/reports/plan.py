@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.jobs.evidence import Appraisal
+from engine.jobs.evidence import EvidenceSummary
+from engine.planning.audit.replay_data import replay_lines
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.plan import Plan, RuleCheck
-from engine.planning.receipt import receipt_lines
 from engine.supervision.assessment import CLASSES
 from supervisor_app.language import _
 from supervisor_app.palette import LIGHT
@@ -30,12 +30,12 @@ from supervisor_app.wording.plans_rules import (
     check_title,
     terms_lines,
 )
-from supervisor_app.wording.plans_visits import Case, cases
+from supervisor_app.wording.plans_visits import ExplainedVisit, explained_visits
 from supervisor_app.wording.problems import describe
 
 
 @dataclass(frozen=True)
-class Filing:
+class PlanExport:
     """A plan with its project's fieldwork. `caveat` says what has changed since its draw."""
 
     plan: Plan
@@ -45,7 +45,7 @@ class Filing:
 
 def plan_table(plan: Plan) -> pd.DataFrame:
     """The column names are the command line's contract, the same in every language."""
-    told, visits = cases(plan), plan.visits
+    told, visits = explained_visits(plan), plan.visits
     return pd.DataFrame(
         {
             "id": [visit.id for visit in visits],
@@ -66,10 +66,10 @@ def plan_table(plan: Plan) -> pd.DataFrame:
     )
 
 
-def plan_sheets(filing: Filing, evidence: Appraisal | None = None) -> list[Sheet]:
+def plan_sheets(filing: PlanExport, evidence: EvidenceSummary | None = None) -> list[Sheet]:
     """The whole plan, whatever is filtered on screen: a part of a draw cannot be verified."""
     plan = filing.plan
-    told = cases(plan)
+    told = explained_visits(plan)
     drawn_from = next((case.assessment for case in told), None)
     method = (
         [method_sheet(drawn_from, plan.record.files, _method(told, evidence))] if drawn_from else []
@@ -85,7 +85,7 @@ def plan_sheets(filing: Filing, evidence: Appraisal | None = None) -> list[Sheet
     ]
 
 
-def schedule_sheet(plan: Plan, told: Sequence[Case], *notes: str) -> Sheet:
+def schedule_sheet(plan: Plan, told: Sequence[ExplainedVisit], *notes: str) -> Sheet:
     visits = [case.visit for case in told]
     titles = {letter: class_title(letter) for letter in CLASSES}
     how = {basis: selected_label(basis.selected_by) for basis in {v.basis for v in visits}}
@@ -165,7 +165,7 @@ def record_lines(plan: Plan, fieldwork: Fieldwork) -> list[Line]:
 
 def _record_sheet(plan: Plan, fieldwork: Fieldwork) -> Sheet:
     lines = record_lines(plan, fieldwork)
-    data = [(_("Replay data"), line) for line in receipt_lines(plan)]
+    data = [(_("Replay data"), line) for line in replay_lines(plan)]
     topics, texts = zip(*lines, *data, strict=True)
     columns = [
         Column(_("Topic"), topics, 28, TEXT, wrap=True, bold=True),
@@ -186,7 +186,7 @@ def _record_sheet(plan: Plan, fieldwork: Fieldwork) -> Sheet:
     )
 
 
-def _method(told: Sequence[Case], evidence: Appraisal | None) -> list[Line]:
+def _method(told: Sequence[ExplainedVisit], evidence: EvidenceSummary | None) -> list[Line]:
     drawing = _(
         "Required visits come first. A plain random share is then drawn from everyone else, and "
         "the rest within each class, at odds that rise with the finding chance and are never "

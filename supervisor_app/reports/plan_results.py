@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from engine.planning.fieldwork import Fieldwork, Outcome, Report
+from engine.planning.fieldwork import Fieldwork, Outcome, VisitReport
+from engine.planning.forms.results_sheet import FINDING_COLUMNS
 from engine.planning.plan import Plan, Visit
-from engine.planning.results import agreed
-from engine.planning.returns import FINDING_COLUMNS
+from engine.planning.results.reports import agreed
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import DATE, LIST_LENGTH, PLAIN, TEXT, Column, Sheet
 from supervisor_app.wording.plans import finding_labels, form_word, outcome_label, period_title
@@ -75,7 +75,7 @@ def _fits(choices: tuple[str, ...]) -> bool:
     return len(",".join(choices)) <= LIST_LENGTH
 
 
-def _named(report: Report | None, choices: dict[str, str], slots: int) -> list[str]:
+def _named(report: VisitReport | None, choices: dict[str, str], slots: int) -> list[str]:
     """The last column takes all that the others cannot."""
     if not report or report.outcome is not Outcome.PROBLEM:
         return [""] * slots

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine.planning.plan import Basis, Plan, SelectedBy
 from engine.planning.settings import PlanSettings
-from engine.planning.summary import Tally, Task, tallies, tasks, total
+from engine.planning.summary import PlanLine, Tally, tallies, tasks, total
 from supervisor_app.language import N_, _
 from supervisor_app.palette import LIGHT
 from supervisor_app.reports.sheets import PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column, Sheet
@@ -99,13 +99,13 @@ def tasks_sheet(plan: Plan, settings: PlanSettings, public: bool = False) -> She
     return Sheet(_("Tasks"), columns, title, notes, filterable=False)
 
 
-def _task_name(task: Task) -> str:
+def _task_name(task: PlanLine) -> str:
     if task.letter:
         return _("Random inspection of class {letter}").format(letter=task.letter)
     return basis_label(task.basis)
 
 
-def _task_group(plan: Plan, task: Task) -> str:
+def _task_group(plan: Plan, task: PlanLine) -> str:
     if task.letter:
         return _("Class {title}").format(title=class_title(task.letter))
     if task.basis is Basis.QUOTA:
@@ -114,7 +114,7 @@ def _task_group(plan: Plan, task: Task) -> str:
     return _("Everyone concerned") if required else _("All enterprises")
 
 
-def _timing(plan: Plan, task: Task, public: bool) -> str:
+def _timing(plan: Plan, task: PlanLine, public: bool) -> str:
     months = plan.period.months
     first, last = (months[0], months[-1]) if public else task.months
     template = _("{first} to {last} {year}") if first < last else _("{first} {year}")

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.lists import negative_list, positive_list
 from engine.planning.plan import Plan
-from engine.planning.results import results
+from engine.planning.public_lists import negative_list, positive_list
+from engine.planning.results.reports import results
 from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 from supervisor_app.language import _

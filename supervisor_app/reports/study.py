@@ -15,7 +15,7 @@ from engine.studies.published import Comparison, compare
 from engine.studies.risk import HIGH, MEDIUM
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
-from engine.studies.targets import Scale
+from engine.studies.targets import TargetScale
 from engine.tuning.tune import Tuning
 from supervisor_app.language import _
 from supervisor_app.palette import LIGHT
@@ -98,7 +98,7 @@ def study_sheets(report: StudyReport, progress: Progress = unwatched) -> list[Sh
 
 def _listing(report: StudyReport) -> Sheet:
     study, rows = report.study, report.rows
-    who, is_chance = study.firms.iloc[rows], study.target.scale is Scale.YES_NO
+    who, is_chance = study.firms.iloc[rows], study.target.scale is TargetScale.YES_NO
 
     def values(header: str, numbers: Floats, recorded: bool = False) -> Column:
         if study.target.grades or (is_chance and recorded):

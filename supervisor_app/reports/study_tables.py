@@ -10,7 +10,7 @@ from engine.studies.preparation import Fate
 from engine.studies.published import Comparison, fates
 from engine.studies.scenarios import Effect, Subgroup
 from engine.studies.scores import Metric, Score, SetUp
-from engine.studies.targets import Scale
+from engine.studies.targets import TargetScale
 from engine.tuning.tune import Tuning
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column, Sheet
@@ -125,7 +125,7 @@ def subgroups_sheet(inquiry: Inquiry, column: str, groups: Sequence[Subgroup]) -
 
 def effects_sheet(inquiry: Inquiry, effects: Sequence[Effect]) -> Sheet:
     study, set_up = inquiry.study, effects[0].set_up
-    pattern = PERCENT if study.target.scale is Scale.YES_NO else DECIMAL
+    pattern = PERCENT if study.target.scale is TargetScale.YES_NO else DECIMAL
     names = [_("; ").join(map(feature_label, each.names)) for each in effects]
     columns = [
         Column(_("What changes"), names, 44, TEXT, wrap=True),

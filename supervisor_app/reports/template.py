@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from engine.indicators import Indicator
-from engine.tables.vocabulary import content_of
+from engine.tables.cells.vocabulary import content_of
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import PLAIN, TEXT, WHOLE, Column, Sheet
 from supervisor_app.wording.columns import column_label

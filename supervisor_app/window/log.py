@@ -12,7 +12,7 @@ from supervisor_app.reports.sheets import TEXT, Column, Sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.widgets.basics import STRETCH, button, column, row
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import text_field
 
 
@@ -28,7 +28,7 @@ class LogDialog(QDialog):
             (_("Decision"), [_(each.action) for each in log], 34),
             (_("Detail"), [each.subject for each in log], 50),
         ]
-        self.table = Table(title, _("Nothing has been decided yet."))
+        self.table = TableView(title, _("Nothing has been decided yet."))
         fields = [text_field(header, values, 7 * width) for header, values, width in texts]
         self.table.show_rows(fields, np.arange(len(log))[::-1])
         sheet = Sheet(title, [Column(*each, TEXT, wrap=True) for each in texts], title)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
@@ -13,10 +13,22 @@ from supervisor_app.window.preferences import recall
 from supervisor_app.window.rail import STOPS
 
 if TYPE_CHECKING:
-    from supervisor_app.window.desk import Desk
-    from supervisor_app.window.shell import MainWindow
+    from supervisor_app.window.project_actions import ProjectActions
 
 _Key = QKeySequence.StandardKey
+
+
+class MenuOwner(Protocol):
+    """What the menus ask of the main window."""
+
+    def when_loaded(self, action: "Callable[[ProjectActions], object]") -> None: ...
+    def choose_files(self) -> None: ...
+    def choose_project(self) -> None: ...
+    def choose_language(self, code: str) -> None: ...
+    def choose_theme(self, choice: str) -> None: ...
+    def go(self, name: str) -> None: ...
+    def show_manual(self) -> None: ...
+    def close(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -27,36 +39,33 @@ class Menus:
     undo: QAction
     redo: QAction
 
-    def follow(self, desk: "Desk | None") -> None:
+    def allow(self, *, has_data: bool, can_undo: bool, can_redo: bool) -> None:
         for action in self.need_data:
-            action.setEnabled(bool(desk and desk.workspace.project.sources))
-        self.undo.setEnabled(bool(desk and desk.workspace.can_undo))
-        self.redo.setEnabled(bool(desk and desk.workspace.can_redo))
+            action.setEnabled(has_data)
+        self.undo.setEnabled(can_undo)
+        self.redo.setEnabled(can_redo)
 
 
-def build_menus(window: "MainWindow") -> Menus:
-    bar = QMenuBar()
-    window.setMenuBar(bar)
-
-    def on_desk(action: "Callable[[Desk], object]") -> Callable[[], None]:
+def build_menus(bar: QMenuBar, window: MenuOwner) -> Menus:
+    def later(action: "Callable[[ProjectActions], object]") -> Callable[[], None]:
         return partial(window.when_loaded, action)
 
     file = bar.addMenu(_("&File"))
-    _add(file, _("New project"), on_desk(lambda desk: desk.start_afresh()), _Key.New)
-    _add(file, _("Add files…"), window.start.choose_files, "Ctrl+I")
+    _add(file, _("New project"), later(lambda actions: actions.start_afresh()), _Key.New)
+    _add(file, _("Add files…"), window.choose_files, "Ctrl+I")
     _add(file, _("Open a project…"), window.choose_project, _Key.Open)
     file.addSeparator()
-    save = _add(file, _("Save"), on_desk(lambda desk: desk.save()), _Key.Save)
-    save_as = _add(file, _("Save as…"), on_desk(lambda desk: desk.save_as()), "Ctrl+Shift+S")
+    save = _add(file, _("Save"), later(lambda actions: actions.save()), _Key.Save)
+    save_as = _add(file, _("Save as…"), later(lambda actions: actions.save_as()), "Ctrl+Shift+S")
     file.addSeparator()
     _add(file, _("Quit"), window.close, "Ctrl+Q")
 
     edit = bar.addMenu(_("&Edit"))
-    undo = _add(edit, _("Undo"), on_desk(lambda desk: desk.workspace.undo()), _Key.Undo)
-    redo = _add(edit, _("Redo"), on_desk(lambda desk: desk.workspace.redo()), "Ctrl+Y")
+    undo = _add(edit, _("Undo"), later(lambda actions: actions.workspace.undo()), _Key.Undo)
+    redo = _add(edit, _("Redo"), later(lambda actions: actions.workspace.redo()), "Ctrl+Y")
     redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
     edit.addSeparator()
-    log = _add(edit, _("Log of decisions…"), on_desk(lambda desk: desk.show_log()))
+    log = _add(edit, _("Log of decisions…"), later(lambda actions: actions.show_log()))
 
     view = bar.addMenu(_("&View"))
     for number, (name, stop) in enumerate(STOPS.items(), 1):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QWidget
 
 from engine.progress import Progress
 from engine.project.naming import SUFFIX
@@ -27,7 +27,7 @@ from supervisor_app.window.theme import apply_theme, translate_qt
 from supervisor_app.window.widgets.basics import holder, row
 
 if TYPE_CHECKING:
-    from supervisor_app.window.desk import Desk
+    from supervisor_app.window.project_actions import ProjectActions
 
 _NARROW_BELOW = 1180
 _BETWEEN_PAGES_MILLISECONDS = 30
@@ -36,14 +36,14 @@ _PAGES = "supervisor_app.window.pages"
 
 
 class MainWindow(QMainWindow):
-    """`desk` is None until the engine has loaded. What is asked for meanwhile waits its turn."""
+    """`project_actions` is None until the engine has loaded. Until then, requests are queued."""
 
     def __init__(self, language: str | None = None) -> None:
         super().__init__()
-        self.desk: Desk | None = None
+        self.project_actions: ProjectActions | None = None
         self.pages: dict[str, QWidget] = {}
         self.current = "start"
-        self._waiting: list[Callable[[Desk], object]] = []
+        self._waiting: list[Callable[[ProjectActions], object]] = []
         self._loading = Task(self)
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 480)
@@ -67,13 +67,16 @@ class MainWindow(QMainWindow):
         self.rail.help_wanted.connect(self.show_manual)
         self.start = StartPage()
         self.start.paths_chosen.connect(self.open_paths)
-        self.start.sample_wanted.connect(lambda: self.when_loaded(lambda desk: desk.open_sample()))
+        self.start.sample_wanted.connect(
+            lambda: self.when_loaded(lambda actions: actions.open_sample())
+        )
         self.start.project_wanted.connect(self.choose_project)
         self.pages = {"start": self.start}
         self._stack.addWidget(self.start)
         self.setCentralWidget(holder(row(self.rail, (self._stack, 1), gap=0)))
         self.setStatusBar(self.status)
-        self._menus = build_menus(self)
+        self.setMenuBar(bar := QMenuBar())
+        self._menus = build_menus(bar, self)
         self.follow()
         self.go(self.current)
 
@@ -89,23 +92,26 @@ class MainWindow(QMainWindow):
     def go(self, name: str) -> None:
         self.current = name
         self.rail.buttons[name].setChecked(True)
-        if name in self.pages or self.desk:
+        if name in self.pages or self.project_actions:
             self._stack.setCurrentWidget(self.page(name))
         else:
-            self.when_loaded(lambda _desk: self.go(self.current))
+            self.when_loaded(lambda _actions: self.go(self.current))
 
     def page(self, name: str) -> Any:
         if name not in self.pages:
-            assert self.desk
+            assert self.project_actions
             module, _dot, page = STOPS[name].page.rpartition(".")
             self.pages[name] = getattr(import_module(f"{_PAGES}.{module}"), page)(
-                self.desk.workspace
+                self.project_actions.workspace
             )
             self._stack.addWidget(self.pages[name])
         return self.pages[name]
 
     def open_paths(self, paths: list[Path]) -> None:
-        self.when_loaded(lambda desk: desk.open_paths(paths))
+        self.when_loaded(lambda actions: actions.open_paths(paths))
+
+    def choose_files(self) -> None:
+        self.start.choose_files()
 
     def choose_project(self) -> None:
         if paths := ask_files(self, _("Open a project"), f"*{SUFFIX}"):
@@ -116,40 +122,45 @@ class MainWindow(QMainWindow):
 
         show_manual(self, self.current)
 
-    def when_loaded(self, action: "Callable[[Desk], object]") -> None:
-        if self.desk:
-            action(self.desk)
+    def when_loaded(self, action: "Callable[[ProjectActions], object]") -> None:
+        if self.project_actions:
+            action(self.project_actions)
         else:
             self._waiting.append(action)
 
     def follow(self) -> None:
         """Keep the title, the menus and the status bar true of the open project."""
-        desk, product = self.desk, _("Precise Supervision")
-        name = desk.name if desk else ""
+        actions, product = self.project_actions, _("Precise Supervision")
+        name = actions.name if actions else ""
         self.setWindowTitle(f"{name} – {product}" if name else product)
-        self.status.show_saved(desk.keeper.state if desk else "")
-        self.start.open_path = desk.keeper.path if desk else None
-        self._menus.follow(desk)
+        self.status.show_saved(actions.autosave.state if actions else "")
+        self.start.open_path = actions.autosave.path if actions else None
+        workspace = actions.workspace if actions else None
+        self._menus.allow(
+            has_data=bool(workspace and workspace.project.sources),
+            can_undo=bool(workspace and workspace.can_undo),
+            can_redo=bool(workspace and workspace.can_redo),
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(20, self, self._load)
 
     def _load(self) -> None:
-        if not self.desk and not self._loading.running:
+        if not self.project_actions and not self._loading.running:
             _share_heap()
             self._loading.start(_import_engine, self._loaded)
 
     def _loaded(self, _nothing: None) -> None:
-        from supervisor_app.window.desk import Desk
+        from supervisor_app.window.project_actions import ProjectActions
 
-        self.desk = desk = Desk(self)
-        desk.changed.connect(self.follow)
-        desk.results_dropped.connect(self._load_results)
-        desk.workspace.page_wanted.connect(self.go)
-        desk.workspace.enterprise_wanted.connect(self._show_enterprise)
-        desk.workspace.rows_wanted.connect(self._show_rows)
+        self.project_actions = actions = ProjectActions(self)
+        actions.changed.connect(self.follow)
+        actions.results_dropped.connect(self._load_results)
+        actions.workspace.page_wanted.connect(self.go)
+        actions.workspace.enterprise_wanted.connect(self._show_enterprise)
+        actions.workspace.rows_wanted.connect(self._show_rows)
         while self._waiting:
-            self._waiting.pop(0)(desk)
+            self._waiting.pop(0)(actions)
         self._loading.start(_import_pages, self._imported)
 
     def _imported(self, _nothing: None) -> None:
@@ -192,7 +203,7 @@ class MainWindow(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.desk and not self.desk.keeper.close():
+        if self.project_actions and not self.project_actions.autosave.close():
             event.ignore()
             return
         store().setValue("geometry", self.saveGeometry())
@@ -209,7 +220,7 @@ def _share_heap() -> None:
 
 
 def _import_engine(progress: Progress) -> None:
-    import_module("supervisor_app.window.desk")
+    import_module("supervisor_app.window.project_actions")
 
 
 def _import_pages(progress: Progress) -> None:

@@ -10,18 +10,18 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.arrays import Bools
 from engine.forecasting.forecast import Forecast
-from engine.forecasting.model import Model
+from engine.forecasting.model import ForecastModel
 from engine.jobs.derive import read_project, same_fit, same_reading
 from engine.jobs.rank import fit_model
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
-from engine.project.project import Decision, Derived, Project
+from engine.project.project import Decision, Project, SavedResults
 from engine.supervision.assessment import Assessment, assess
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, severity
 from engine.tables.sources import Source
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.data.memory import with_remembered
+from supervisor_app.window.remembered_layouts import with_remembered
 from supervisor_app.window.risks import RiskBoard
 from supervisor_app.window.tasks import Task
 
@@ -49,7 +49,7 @@ class Workspace(QObject):
         self.panel: Panel | None = None
         self.last_panel: Panel | None = None
         self.forecast: Forecast | None = None
-        self.model: Model | None = None
+        self.model: ForecastModel | None = None
         self.assessment: Assessment | None = None
         self.working = ""
         self.failure: tuple[Problem, ...] = ()
@@ -69,8 +69,8 @@ class Workspace(QObject):
         """Open the Ranking on some rows of the forecast."""
         self.rows_wanted.emit(title, chosen)
 
-    def open(self, project: Project, derived: Derived | None = None) -> None:
-        derived = derived or Derived()
+    def open(self, project: Project, derived: SavedResults | None = None) -> None:
+        derived = derived or SavedResults()
         self._undo.clear()
         self._redo.clear()
         self.project, self.model, self.assessment = project, None, None
@@ -202,7 +202,7 @@ class Workspace(QObject):
                 lambda progress: fit_model(panel, rules, progress), self._refitted, title
             )
 
-    def _refitted(self, model: Model) -> None:
+    def _refitted(self, model: ForecastModel) -> None:
         self.model = model
         self.changed.emit()
 
@@ -216,7 +216,7 @@ class Workspace(QObject):
         self.panel = self.last_panel = panel
         self.resume()
 
-    def _fitted(self, model: Model) -> None:
+    def _fitted(self, model: ForecastModel) -> None:
         self.model, self.forecast = model, model.forecast
         self.resume()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.tables.vocabulary import terms
+from engine.tables.cells.vocabulary import terms
 from supervisor_app.language import _, localised
 
 # The usual habits of column codes: n_penalties, waste_t, fines_usd.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from engine.explanation.drivers import Band, Driver, Topic
+from engine.forecasting.drivers import Band, Driver, Topic
 from engine.indicators import Indicator, Kind
 from supervisor_app.language import N_, _, plural
 from supervisor_app.wording.columns import column_label

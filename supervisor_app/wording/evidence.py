@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from engine.evidence.baselines import Baseline
 from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES
-from engine.evidence.verdict import Standing, judged_years
+from engine.evidence.verdict import Conclusion, judged_years
 from engine.forecasting.methods import Method
-from engine.jobs.evidence import Appraisal
+from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.language import N_, _
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import method_label, trouble_label
@@ -23,14 +23,14 @@ def contender_label(code: str) -> str:
     return _("Combined") if code == Method.COMBINED else method_label(Method(code))
 
 
-def outcome_label(appraisal: Appraisal, name: str) -> str:
+def outcome_label(appraisal: EvidenceSummary, name: str) -> str:
     indicator = appraisal.rules.indicator(name)
     if name == ANY_INCIDENT or indicator is None:
         return _("Any incident")
     return trouble_label(indicator, appraisal.rules)
 
 
-def grouping_label(appraisal: Appraisal, grouping: str) -> str:
+def grouping_label(appraisal: EvidenceSummary, grouping: str) -> str:
     if grouping != "size":
         return column_label(grouping)
     column = appraisal.evidence.size_column
@@ -53,10 +53,10 @@ def count(findings: float) -> str:
     return f"{findings:,.0f}" if findings >= 9.95 else f"{findings:.1f}".removesuffix(".0")
 
 
-def lead(appraisal: Appraisal) -> str:
+def lead(appraisal: EvidenceSummary) -> str:
     """The one sentence to read, or why there is none."""
     payoff = appraisal.payoff
-    if appraisal.verdict.standing is Standing.NO_YEARS:
+    if appraisal.verdict.standing is Conclusion.NO_YEARS:
         return _("There is no past year to test on yet.")
     if payoff is None:
         return _("No past year records an incident indicator, so findings cannot be counted.")
@@ -83,14 +83,14 @@ def lead(appraisal: Appraisal) -> str:
     )
 
 
-def verdict(appraisal: Appraisal) -> str:
+def verdict(appraisal: EvidenceSummary) -> str:
     found = appraisal.verdict
-    if found.standing is Standing.NO_YEARS:
+    if found.standing is Conclusion.NO_YEARS:
         return _(
             "A test forecasts a past year from the years before it, so it needs outcomes for the "
             "same enterprises in at least two finished years. Add earlier years on the Data page."
         )
-    if found.standing is Standing.TOO_LITTLE:
+    if found.standing is Conclusion.TOO_LITTLE:
         return _(
             "There is too little to tell whether the forecast works. In {years}, {cases:,} "
             "outcomes were a problem and {clear:,} were not; it takes at least {enough} of each "
@@ -98,7 +98,7 @@ def verdict(appraisal: Appraisal) -> str:
         ).format(years=span(found.years), cases=found.cases, clear=found.clear, enough=ENOUGH_CASES)
     sentences = [
         _("On your data, “{method}” beats the simple methods.")
-        if found.standing is Standing.BETTER
+        if found.standing is Conclusion.BETTER
         else _("On your data, “{method}” does not beat the simple methods by more than luck."),
         _(
             "In {years}, it put an enterprise with a problem ahead of one without {auc:.0%} of "
@@ -118,7 +118,7 @@ def verdict(appraisal: Appraisal) -> str:
     )
 
 
-def limits(appraisal: Appraisal) -> list[str]:
+def limits(appraisal: EvidenceSummary) -> list[str]:
     """What these figures cannot tell."""
     notes, payoff = [], appraisal.payoff
     if appraisal.evidence.years and not appraisal.evidence.learnt_years:
@@ -139,7 +139,7 @@ def limits(appraisal: Appraisal) -> list[str]:
     return notes
 
 
-def procedure(appraisal: Appraisal) -> str:
+def procedure(appraisal: EvidenceSummary) -> str:
     return _(
         "Each year was forecast from the years before it alone, as the ranking would have been. "
         "Averages cover {years}. Stock XGBoost has its default settings and sees last year's row."
@@ -184,6 +184,6 @@ def measure_notes() -> dict[str, str]:
     }
 
 
-def evidence_lines(appraisal: Appraisal) -> list[tuple[str, str]]:
+def evidence_lines(appraisal: EvidenceSummary) -> list[tuple[str, str]]:
     """(topic, text) lines for a Method sheet."""
     return [(_("Evidence"), " ".join([lead(appraisal), verdict(appraisal), *limits(appraisal)]))]

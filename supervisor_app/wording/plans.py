@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from engine.planning.audit import Change, Verdict
-from engine.planning.fieldwork import Outcome, Report
-from engine.planning.forms import form_words
+from engine.planning.audit.replay import Change, Verification
+from engine.planning.drawing.selection import listed
+from engine.planning.fieldwork import Outcome, VisitReport
+from engine.planning.forms.form_rows import form_words
 from engine.planning.period import Period
 from engine.planning.plan import Basis, Plan, SelectedBy
-from engine.planning.selection import listed
-from engine.planning.settings import Action, Measure, PlanSettings, Quota
-from engine.planning.summary import FindingRate, Headway, expected_at_random, total
+from engine.planning.settings import Action, PlanSettings, Quota, QuotaUnit
+from engine.planning.summary import FindingRate, PlanProgress, expected_at_random, total
 from supervisor_app.language import N_, _, localised, plural
 from supervisor_app.wording.measures import class_title, trouble_label
 from supervisor_app.wording.numbers import percent
@@ -105,9 +105,9 @@ def quota_group(quota: Quota) -> str:
 
 
 def quota_amount(quota: Quota) -> str:
-    if quota.measure is Measure.RATE:
+    if quota.measure is QuotaUnit.RATE:
         return _("{rate:g}% of the group").format(rate=round(100 * quota.amount, 4))
-    if quota.measure is Measure.VISITS:
+    if quota.measure is QuotaUnit.VISITS:
         return visit_count(round(quota.amount))
     return _("{count:g} per inspector").format(count=quota.amount)
 
@@ -140,7 +140,7 @@ def changed_since(changes: Sequence[Change]) -> str:
     return _("Changed since this plan was drawn: {what}.").format(what=what)
 
 
-def verdict_text(code: str, seed: str, verdict: Verdict) -> str:
+def verdict_text(code: str, seed: str, verdict: Verification) -> str:
     if verdict.holds:
         template = _("Plan {code} is verified: seed {seed} gives exactly its {visits}.")
     elif not verdict.same_inputs:
@@ -163,7 +163,7 @@ def finding_labels(plan: Plan) -> dict[str, str]:
     return {name: trouble_label(by_name[name], rules) for name in plan.incidents}
 
 
-def findings(plan: Plan, report: Report) -> str:
+def findings(plan: Plan, report: VisitReport) -> str:
     labels = finding_labels(plan) if report.found else {}
     return _("; ").join(labels[name] for name in report.found)
 
@@ -177,7 +177,7 @@ def rate_text(rate: FindingRate) -> str:
     )
 
 
-def comparison(headway: Headway) -> str:
+def comparison(headway: PlanProgress) -> str:
     """A verdict only where the two intervals are apart."""
     risk, random = headway.rates[SelectedBy.RISK], headway.rates[SelectedBy.RANDOM]
     if risk.interval[0] > random.interval[1]:

@@ -1,7 +1,7 @@
 """A plan's rules in words: each check with its numbers, and the settings of a draw."""
 
 from engine.planning.plan import Rule, RuleCheck
-from engine.planning.settings import Terms
+from engine.planning.settings import DrawRequest
 from engine.supervision.assessment import CLASSES
 from supervisor_app.language import N_, _
 from supervisor_app.wording.measures import class_title
@@ -93,7 +93,7 @@ def check_numbers(check: RuleCheck) -> str:
     return text
 
 
-def terms_lines(terms: Terms) -> list[tuple[str, str]]:
+def terms_lines(terms: DrawRequest) -> list[tuple[str, str]]:
     """Each rule of a draw, and how it was set."""
     settings, off = terms.settings, _("Turned off")
     shares = zip(CLASSES, settings.class_shares, strict=True)

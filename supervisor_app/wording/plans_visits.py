@@ -15,7 +15,7 @@ from supervisor_app.wording.risks import risk_check, risk_label
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class ExplainedVisit:
     """A visit in words. `row` is its row of `assessment`, and `why` is how it was selected.
 
     checks: each thing to check with its measure. subjects: the things alone.
@@ -42,7 +42,7 @@ class Case:
         return [*checklist(self.assessment, self.row), *_further(self.visit)]
 
 
-def cases(plan: Plan) -> list[Case]:
+def explained_visits(plan: Plan) -> list[ExplainedVisit]:
     """In the order of `plan.visits`."""
     told: dict[str, tuple[Assessment, int, list[str], str]] = {}
     for part in dossiers(plan):
@@ -64,7 +64,7 @@ def cases(plan: Plan) -> list[Case]:
         if whole not in subjects:
             items = (*checklist(part, row), *_further(visit))
             subjects[whole] = _("; ").join(subject for subject, _measure in items) or to_check
-        found.append(Case(visit, part, row, why, reasons, whole, subjects[whole]))
+        found.append(ExplainedVisit(visit, part, row, why, reasons, whole, subjects[whole]))
     return found
 
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from engine.tables.naming import UNIT
+from engine.tables.cells.vocabulary import Content
 from engine.tables.options import LEFT_OUT
 from engine.tables.problems import Severity
-from engine.tables.report import ColumnReport, Reading, Role, TableReport, YearFrom
-from engine.tables.vocabulary import Content
+from engine.tables.report import ColumnReport, Reading, TableReport, TableRole, YearFrom
+from engine.tables.sheets.column_names import UNIT
 from supervisor_app.language import N_, _, plural
 from supervisor_app.wording.columns import column_label
 
 _ROLES = {
-    Role.YEARLY: N_("Yearly table"),
-    Role.STATEMENTS: N_("Yearly figures"),
-    Role.EVENTS: N_("List of events"),
-    Role.SITES: N_("List of sites"),
-    Role.SHARED: N_("Table by region, industry or year"),
-    Role.UNUSED: N_("Not used"),
+    TableRole.YEARLY: N_("Yearly table"),
+    TableRole.STATEMENTS: N_("Yearly figures"),
+    TableRole.EVENTS: N_("List of events"),
+    TableRole.SITES: N_("List of sites"),
+    TableRole.SHARED: N_("Table by region, industry or year"),
+    TableRole.UNUSED: N_("Not used"),
 }
 _YEAR_FROM = {
     YearFrom.COLUMN: N_("{years}, from a column"),
@@ -47,7 +47,7 @@ def severity_label(severity: Severity) -> str:
     return _(_SEVERITIES[severity])
 
 
-def role_label(role: Role) -> str:
+def role_label(role: TableRole) -> str:
     return _(_ROLES[role])
 
 
@@ -60,10 +60,10 @@ def row_count(count: int) -> str:
 
 
 def table_summary(table: TableReport, several_files: bool) -> str:
-    if table.role == Role.UNUSED:
+    if table.role == TableRole.UNUSED:
         return ""
     parts = [role_label(table.role), row_count(table.rows), _enterprises(table.enterprises)]
-    if several_files and table.role != Role.SHARED:
+    if several_files and table.role != TableRole.SHARED:
         parts.append(_("{count:,} also in another file").format(count=table.matched))
     if table.years:
         parts.append(_(_YEAR_FROM[table.year_from]).format(years=year_span(table.years)))
@@ -82,7 +82,7 @@ def reading_summary(reading: Reading, years: Sequence[int], register: int) -> st
 
 
 def in_several_files(reading: Reading) -> bool:
-    return len({table.place.file for table in reading.tables if table.role != Role.UNUSED}) > 1
+    return len({table.place.file for table in reading.tables if table.role != TableRole.UNUSED}) > 1
 
 
 def read_as(name: str) -> str:

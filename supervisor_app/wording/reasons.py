@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Ints, Texts
-from engine.explanation.drivers import Topic
+from engine.forecasting.drivers import Topic
 from engine.supervision.assessment import UNSEEN, Assessment, C
 from engine.supervision.reasons import main_drivers
 from supervisor_app.language import _

@@ -8,8 +8,8 @@ from engine.arrays import Ints, Texts
 from engine.studies.descriptions import OWN
 from engine.studies.examples import ONE_INDUSTRY
 from engine.studies.risk import CLAIMS, INDICATION
-from engine.studies.study import OWN_HISTORY, Standing, Study, Verdict
-from engine.studies.targets import Scale
+from engine.studies.study import OWN_HISTORY, DriverLevel, Study, StudyVerdict
+from engine.studies.targets import TargetScale
 from supervisor_app.language import N_, _
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.numbers import percent
@@ -22,25 +22,25 @@ _STUDIES = {
     "disclosure": (N_("Carbon disclosure"), N_("Who is likely to disclose")),
 }
 _FACTS = {
-    Standing.UNKNOWN: N_("“{name}” is unknown"),
-    Standing.LOW: N_("“{name}” is low"),
-    Standing.MIDDLE: N_("“{name}” is about average"),
-    Standing.HIGH: N_("“{name}” is high"),
-    Standing.NO: N_("“{name}” is no"),
-    Standing.YES: N_("“{name}” is yes"),
+    DriverLevel.UNKNOWN: N_("“{name}” is unknown"),
+    DriverLevel.LOW: N_("“{name}” is low"),
+    DriverLevel.MIDDLE: N_("“{name}” is about average"),
+    DriverLevel.HIGH: N_("“{name}” is high"),
+    DriverLevel.NO: N_("“{name}” is no"),
+    DriverLevel.YES: N_("“{name}” is yes"),
 }
 _PAST = {
-    Standing.UNKNOWN: N_("It has no past values"),
-    Standing.LOW: N_("Its past values are low"),
-    Standing.MIDDLE: N_("Its past values are about average"),
-    Standing.HIGH: N_("Its past values are high"),
-    Standing.NO: N_("It has always been no"),
-    Standing.YES: N_("It has always been yes"),
+    DriverLevel.UNKNOWN: N_("It has no past values"),
+    DriverLevel.LOW: N_("Its past values are low"),
+    DriverLevel.MIDDLE: N_("Its past values are about average"),
+    DriverLevel.HIGH: N_("Its past values are high"),
+    DriverLevel.NO: N_("It has always been no"),
+    DriverLevel.YES: N_("It has always been yes"),
 }
 _EFFECTS = (N_("{fact}, which lowers the forecast"), N_("{fact}, which raises the forecast"))
 _UNLEARNT = {
-    Verdict.NO_SKILL: N_("No reliable pattern was found, so this is the average"),
-    Verdict.TOO_LITTLE: N_("Too little to learn from, so this follows the last known value"),
+    StudyVerdict.NO_SKILL: N_("No reliable pattern was found, so this is the average"),
+    StudyVerdict.TOO_LITTLE: N_("Too little to learn from, so this follows the last known value"),
 }
 
 
@@ -57,7 +57,7 @@ def study_title(study: Study) -> str:
 
 
 def target_label(study: Study) -> str:
-    is_formula = study.verdict is Verdict.FORMULA
+    is_formula = study.verdict is StudyVerdict.FORMULA
     return risk_label(study.code) if is_formula else column_label(study.target.name)
 
 
@@ -72,9 +72,9 @@ def shown(study: Study, value: float, *, recorded: bool = False) -> str:
     scale = study.target.scale
     if math.isnan(value):
         return ""
-    if scale is Scale.YES_NO:
+    if scale is TargetScale.YES_NO:
         return (_("Yes") if value else _("No")) if recorded else percent(value)
-    if study.code == INDICATION or (scale is Scale.LOG and recorded and value % 1 == 0):
+    if study.code == INDICATION or (scale is TargetScale.LOG and recorded and value % 1 == 0):
         return f"{value:,.0f}"
     if study.code == "innovation":
         return f"{value:,.1f}"
@@ -101,11 +101,13 @@ def study_reasons(study: Study, rows: Ints) -> Texts:
             np.take_along_axis(each[rows], drivers, axis=1)
             for each in (study.standings, study.pulls)
         )
-        codes = np.where(drivers < 0, -1, (drivers * len(Standing) + standings) * 2 + (pulls > 0))
+        codes = np.where(
+            drivers < 0, -1, (drivers * len(DriverLevel) + standings) * 2 + (pulls > 0)
+        )
         wordings = [
             _(effect).format(fact=_fact(name, standing))
             for name in study.drivers
-            for standing in Standing
+            for standing in DriverLevel
             for effect in _EFFECTS
         ]
         sentences = [[*wordings, ""]] * codes.shape[1]
@@ -123,7 +125,7 @@ def reason_list(study: Study, row: int) -> list[str]:
     return str(study_reasons(study, np.array([row]))[0]).split(_("; "))
 
 
-def _fact(name: str, standing: Standing) -> str:
+def _fact(name: str, standing: DriverLevel) -> str:
     if name == OWN_HISTORY:
         return _(_PAST[standing])
     return _(_FACTS[standing]).format(name=feature_label(name))
@@ -131,7 +133,7 @@ def _fact(name: str, standing: Standing) -> str:
 
 def _part(name: str, share: int | None) -> str:
     if share is None:
-        return _fact(name, Standing.UNKNOWN)
+        return _fact(name, DriverLevel.UNKNOWN)
     return _("{name}: {share}%").format(name=column_label(name), share=share)
 
 
@@ -151,26 +153,26 @@ def meaning(study: Study) -> str:
 
 def verdict(study: Study) -> str:
     """How far the forecast can be trusted, in a sentence."""
-    if study.verdict is Verdict.FORMULA:
+    if study.verdict is StudyVerdict.FORMULA:
         return ""
-    if study.verdict is Verdict.TOO_LITTLE:
+    if study.verdict is StudyVerdict.TOO_LITTLE:
         return _(
             "There is too little to learn from, so the forecast only follows the last known "
             "value. Add earlier years or more enterprises."
         )
-    if study.verdict is Verdict.NO_SKILL:
+    if study.verdict is StudyVerdict.NO_SKILL:
         return _(
             "No reliable pattern was found: on data that it had not seen, the model did no better "
             "than chance. The forecast is only the average, and the list goes by recorded values."
         )
-    if study.verdict is Verdict.UNTESTED:
+    if study.verdict is StudyVerdict.UNTESTED:
         return _(
             "There are too few years or enterprises to test this forecast on a later year. Treat "
             "it with care."
         )
     model, last = study.scores
     facts = {"year": study.year - 1, "count": model.rows}
-    if study.verdict is Verdict.NO_BETTER:
+    if study.verdict is StudyVerdict.NO_BETTER:
         text = _(
             "Tested on {year} ({count:,} enterprises), the forecast did no better than assuming "
             "that nothing changes."
@@ -185,4 +187,4 @@ def verdict(study: Study) -> str:
 
 
 def is_trusted(study: Study) -> bool:
-    return study.verdict in (Verdict.BETTER, Verdict.FORMULA)
+    return study.verdict in (StudyVerdict.BETTER, StudyVerdict.FORMULA)

@@ -1,14 +1,14 @@
 """The analyst's terms in a study: set-ups, models, metrics, features and tuning."""
 
+from engine.learning.trees import TreeSettings
 from engine.studies.descriptions import Family
 from engine.studies.forecasting import Inquiry
 from engine.studies.preparation import Fate
 from engine.studies.scenarios import Effect
 from engine.studies.scores import Metric, Score, SetUp, Split
 from engine.studies.study import Study
-from engine.studies.targets import Scale
+from engine.studies.targets import TargetScale
 from engine.tuning.optimisers import Optimiser
-from engine.tuning.trees import Shape
 from engine.tuning.tune import Tuning
 from supervisor_app.language import N_, _
 from supervisor_app.wording.numbers import percent
@@ -104,7 +104,7 @@ def model_label(score: Score) -> str:
 
 
 def effect_sentence(study: Study, effect: Effect) -> str:
-    is_chance = study.target.scale is Scale.YES_NO
+    is_chance = study.target.scale is TargetScale.YES_NO
     before, after = (
         f"{each:.1%}" if is_chance else f"{each:z,.3f}" if abs(each) < 100 else figure(each)
         for each in (effect.before, effect.after)
@@ -120,15 +120,15 @@ def effect_sentence(study: Study, effect: Effect) -> str:
 def modelled_label(inquiry: Inquiry, set_up: SetUp) -> str:
     """The target as a set-up's models see it."""
     name, scale = target_label(inquiry.study), inquiry.study.target.scale
-    less_firm_mean = inquiry.description.published.firm_effects and scale is not Scale.YES_NO
+    less_firm_mean = inquiry.description.published.firm_effects and scale is not TargetScale.YES_NO
     if set_up is SetUp.PUBLISHED_RANK:
         return _("Rank by {name} (1 is best)").format(name=name)
     if set_up is SetUp.DEFAULT:
-        return f"ln(1 + {name})" if scale is Scale.LOG else name
+        return f"ln(1 + {name})" if scale is TargetScale.LOG else name
     return _("{name}, less the enterprise's mean").format(name=name) if less_firm_mean else name
 
 
-def shape_label(shape: Shape) -> str:
+def shape_label(shape: TreeSettings) -> str:
     text = _("{trees} trees, learning rate {rate:.3g}, depth {depth}")
     return text.format(trees=shape.trees, rate=shape.rate, depth=shape.depth)
 

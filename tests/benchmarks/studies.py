@@ -16,6 +16,7 @@ import numpy as np
 from engine.jobs.read import read
 from engine.jobs.sample import sample_sources
 from engine.jobs.study import study
+from engine.learning.trees import Loss, TreeSettings, rows_of
 from engine.studies.descriptions import descriptions
 from engine.studies.examples import labelled_rows, some
 from engine.studies.features import gather
@@ -23,7 +24,6 @@ from engine.tables.options import ReadOptions
 from engine.tables.sources import load_sources
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort
-from engine.tuning.trees import Loss, Shape, rows_of
 from engine.tuning.tune import Budget, tune
 from tests.benchmarks.inputs import FOLDER, PRODUCT, invented, taiwan, timed
 from tests.records import DATA, TAIWAN, weight_options
@@ -153,7 +153,7 @@ def tuning(tables=(bent, sample), optimisers=(Optimiser.IHPO, Optimiser.HPO)):
                     for h in HELD
                 ]
                 budget = Budget((optimiser,), seed=seed)
-                (best,) = tune(folds, Loss(), Shape(1, 0.1, 6), budget).courses
+                (best,) = tune(folds, Loss(), TreeSettings(1, 0.1, 6), budget).courses
                 seconds, shape = time.process_time() - began, best.shape
                 runs.append((best.rmse, stock(x, y, shape.trees, shape.rate, shape.depth), seconds))
             rmse, refitted, seconds = np.median(runs, axis=0)

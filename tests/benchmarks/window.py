@@ -80,14 +80,14 @@ def at_once():
 
 
 def rank(window, paths, weights):
-    workspace = window.desk.workspace
+    workspace = window.project_actions.workspace
     watch("read the files", lambda: window.open_paths(paths), lambda: workspace.panel)
     rules = workspace.project.rules
     for name, weight in weights.items():
         rules = rules.with_weight(name, weight)
     if weights:
         watch("forecast", lambda: workspace.edit("", rules=rules), lambda: workspace.assessment)
-    watch("autosave", window.desk.keeper.save)
+    watch("autosave", window.project_actions.autosave.save)
 
 
 def browse(window):
@@ -148,9 +148,9 @@ def year(title, paths, weights, folder):
     watch("open ESG risk", lambda: window.go("esg"))
     plan(window)
     project = folder / f"{len(title)}.supervision"
-    watch("save the project", lambda: window.desk.keeper.save_as(project))
-    watch("close the project", window.desk.start_afresh)
-    workspace = window.desk.workspace
+    watch("save the project", lambda: window.project_actions.autosave.save_as(project))
+    watch("close the project", window.project_actions.start_afresh)
+    workspace = window.project_actions.workspace
     watch("open the project", lambda: window.open_paths([project]), lambda: workspace.assessment)
     close_window(window)
 

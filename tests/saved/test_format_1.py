@@ -18,17 +18,17 @@ from engine.factorisation.settings import FactorisationSettings
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Indicator, Kind, Veto
 from engine.jobs.plan import verify
-from engine.planning.fieldwork import Outcome, Report
+from engine.planning.fieldwork import Outcome, VisitReport
 from engine.planning.period import Period
 from engine.planning.plan import Amendment, Basis, Rule, RuleCheck, Visit
 from engine.planning.settings import (
     Action,
+    DrawRequest,
     HandEdit,
     Inspector,
-    Measure,
     PlanSettings,
     Quota,
-    Terms,
+    QuotaUnit,
 )
 from engine.problems import Place, Problem
 from engine.project.file import read_project_file
@@ -38,7 +38,7 @@ from engine.tables.options import LEFT_OUT, Correction, LastYear, ReadOptions
 from supervisor_app.cli.main import main
 from supervisor_app.reports.csv_table import csv_text
 from supervisor_app.reports.plan import plan_table
-from supervisor_app.wording.plans_visits import cases
+from supervisor_app.wording.plans_visits import explained_visits
 from supervisor_app.wording.waterfall import score_parts
 
 FOLDER = Path(__file__).parent / "format-1"
@@ -64,7 +64,7 @@ RULES = replace(
     vetoes=False,
     cuts=(-0.5, 0.5),
 )
-QUOTA = Quota(1, Measure.VISITS, "C", "Harbour District", key_polluters=True)
+QUOTA = Quota(1, QuotaUnit.VISITS, "C", "Harbour District", key_polluters=True)
 SPRING_SETTINGS = PlanSettings(
     random_share=0.2,
     class_shares=(0.7, 0.2, 0.1),
@@ -149,13 +149,15 @@ def test_what_is_asked_of_the_next_plan(project):
 def test_the_field_results(project):
     found, day = ("EVA", "spill"), date(2026, 4, 9)
     assert project.fieldwork.reports == (
-        Report(CODE, "DEMO-02", Outcome.PROBLEM, found, day, "Outfall discoloured", "east.xlsx"),
-        Report(CODE, "DEMO-02", Outcome.NO_PROBLEM, source="west.xlsx", overruled=True),
-        Report(CODE, "DEMO-08", Outcome.REFUSED),
-        Report(CODE, "DEMO-18", Outcome.NO_PROBLEM),
-        Report(CODE, "DEMO-46", Outcome.SHUT_DOWN),
-        Report(CODE, "DEMO-56", Outcome.SHUT_DOWN),
-        Report(CODE, "DEMO-63", Outcome.NOT_FOUND),
+        VisitReport(
+            CODE, "DEMO-02", Outcome.PROBLEM, found, day, "Outfall discoloured", "east.xlsx"
+        ),
+        VisitReport(CODE, "DEMO-02", Outcome.NO_PROBLEM, source="west.xlsx", overruled=True),
+        VisitReport(CODE, "DEMO-08", Outcome.REFUSED),
+        VisitReport(CODE, "DEMO-18", Outcome.NO_PROBLEM),
+        VisitReport(CODE, "DEMO-46", Outcome.SHUT_DOWN),
+        VisitReport(CODE, "DEMO-56", Outcome.SHUT_DOWN),
+        VisitReport(CODE, "DEMO-63", Outcome.NOT_FOUND),
     )
     assert project.fieldwork.restored == ((CODE, "DEMO-46"),)
 
@@ -171,7 +173,7 @@ def test_the_plans(project):
     assert (superseded.record.seed, record.seed) == ("superseded", "in force")
     assert (record.version, record.time) == ("0.1.0", "2027-01-04 16:23:56+00:00")
     assert record.files == tuple(sorted(each.name for each in project.sources))
-    assert record.terms == Terms(14, SPRING, SPRING_SETTINGS, INSPECTORS, EDITS[:1])
+    assert record.terms == DrawRequest(14, SPRING, SPRING_SETTINGS, INSPECTORS, EDITS[:1])
     assert (record.rules, summer.record.rules) == (SPRING_RULES, RULES)
     who = "Sample Eastbridge Pharma", "Medicine manufacturing", "Harbour District", "small"
     team = "Inspector 1", "Inspector 3", "Inspector 6"
@@ -203,7 +205,7 @@ def test_an_exported_workbook_verifies(path):
 
 def test_each_visit_is_explained_as_it_was(project):
     def explained(plan):
-        parts = [score_parts(each.assessment, each.row) for each in cases(plan)]
+        parts = [score_parts(each.assessment, each.row) for each in explained_visits(plan)]
         return plan_table(plan).assign(
             base_score=[round(base, 4) for *_values, base in parts],
             shap_values=[
@@ -220,5 +222,9 @@ def test_a_project_with_default_settings(tmp_path):
     project, _results = read_project_file(Path(shutil.copy(FOLDER / "plain.supervision", tmp_path)))
     (plan,) = project.fieldwork.plans
     assert project.rules == Rules().with_weight("EVA", -1.5)
-    assert (len(project.sources), len(cases(plan)), len(project.fieldwork.reports)) == (3, 10, 2)
+    assert (len(project.sources), len(explained_visits(plan)), len(project.fieldwork.reports)) == (
+        3,
+        10,
+        2,
+    )
     assert verify(plan).holds

@@ -32,7 +32,7 @@ _COPIED_AT_ONCE = 200
 _WIDE = 150
 
 
-class Table(QTableView):
+class TableView(QTableView):
     """`current_changed` and `row_activated` carry a row of the underlying arrays."""
 
     current_changed = Signal(int)

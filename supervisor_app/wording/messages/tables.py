@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from engine.tables.cells.vocabulary import Content
 from engine.tables.problems import TableProblem
-from engine.tables.vocabulary import Content
 from supervisor_app.language import N_, _
 from supervisor_app.wording.columns import column_label
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from engine.evidence.measures import measure
-from engine.evidence.verdict import Standing
+from engine.evidence.verdict import Conclusion
 from engine.forecasting.methods import ForecastSettings, Method
-from engine.jobs.evidence import appraise, evidence
+from engine.jobs.evidence import evidence, summarise
 from engine.jobs.rank import rank
-from engine.planning.outlook import default_draw
+from engine.planning.drawing.outlook import default_draw
 from engine.supervision.rules import Rules
 from tests.panels import CERTIFIED, INDICATORS, altered, invented, panel_of
 
@@ -32,7 +32,7 @@ def tested():
 
 
 def appraised(panel, rules=RULES):
-    return appraise(evidence(panel, rules), rules, 60)
+    return summarise(evidence(panel, rules), rules, 60)
 
 
 @given(st.lists(st.tuples(st.sampled_from([0, 0.2, 0.5, 1]), st.booleans()), min_size=1))
@@ -80,7 +80,7 @@ def test_an_unfinished_year_is_not_tested():
 
 
 def test_the_payoff_is_the_mean_of_real_draws_and_its_interval_holds_most(tested):
-    payoff, assessment = appraise(tested, RULES, 60).payoff, rank(PANEL.until(2019), RULES)
+    payoff, assessment = summarise(tested, RULES, 60).payoff, rank(PANEL.until(2019), RULES)
     draws = np.array([FOUND[default_draw(assessment, 60, str(seed))].sum() for seed in range(150)])
     assert payoff.years == (2020,) and not payoff.only_visited
     assert payoff.planned == pytest.approx(draws.mean(), abs=1)
@@ -92,7 +92,7 @@ def test_the_payoff_is_the_mean_of_real_draws_and_its_interval_holds_most(tested
 
 
 def test_more_visits_than_enterprises_find_everything(tested):
-    payoff = appraise(tested, RULES, 10_000).payoff
+    payoff = summarise(tested, RULES, 10_000).payoff
     assert payoff.visits == 600
     assert [payoff.low, payoff.planned, payoff.high] == pytest.approx([FOUND.sum()] * 3, abs=0.5)
 
@@ -100,7 +100,7 @@ def test_more_visits_than_enterprises_find_everything(tested):
 def test_the_short_test_gives_the_same_payoff(tested):
     short = evidence(PANEL, RULES, last=1)
     assert short.years == (2020,)
-    assert appraise(short, RULES, 60).payoff.planned == appraise(tested, RULES, 60).payoff.planned
+    assert summarise(short, RULES, 60).payoff.planned == summarise(tested, RULES, 60).payoff.planned
 
 
 def test_outcomes_for_the_visited_alone_are_pooled_and_flagged():
@@ -109,16 +109,16 @@ def test_outcomes_for_the_visited_alone_are_pooled_and_flagged():
 
 
 def test_the_verdict_follows_the_data(tested):
-    assert appraise(tested, RULES, 60).verdict.standing is Standing.BETTER
-    assert appraised(invented(600, signal=0)).verdict.standing is Standing.NO_BETTER
-    assert appraised(invented(12)).verdict.standing is Standing.TOO_LITTLE
-    assert appraised(altered(PANEL, fined=0.0, met=1.0)).verdict.standing is Standing.TOO_LITTLE
-    assert appraised(PANEL.until(2017)).verdict.standing is Standing.NO_YEARS
+    assert summarise(tested, RULES, 60).verdict.standing is Conclusion.BETTER
+    assert appraised(invented(600, signal=0)).verdict.standing is Conclusion.NO_BETTER
+    assert appraised(invented(12)).verdict.standing is Conclusion.TOO_LITTLE
+    assert appraised(altered(PANEL, fined=0.0, met=1.0)).verdict.standing is Conclusion.TOO_LITTLE
+    assert appraised(PANEL.until(2017)).verdict.standing is Conclusion.NO_YEARS
 
 
 def test_a_weak_method_is_told_of_a_stronger_one():
     verdict = appraised(PANEL, replace(RULES, forecast=ForecastSettings(Method.MEBF))).verdict
-    assert (verdict.standing, verdict.stronger) == (Standing.NO_BETTER, Method.COMBINED)
+    assert (verdict.standing, verdict.stronger) == (Conclusion.NO_BETTER, Method.COMBINED)
 
 
 def test_without_incidents_there_are_figures_but_no_findings():

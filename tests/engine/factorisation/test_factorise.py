@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine.factorisation.distinct import distinct_rows, signs_of
 from engine.factorisation.factorise import MAX_FITTED_ROWS, factorise
-from engine.factorisation.factors import Factors, Table
+from engine.factorisation.factors import Factors, GainTable
 from engine.factorisation.growth import grow, thresholds
 from engine.factorisation.repair import repair
 from engine.factorisation.settings import FactorisationSettings as Settings
@@ -24,7 +24,7 @@ variants = pytest.mark.parametrize("variant", Variant)
 
 
 def table_of(matrix):
-    return Table(distinct_rows(signs_of(np.array(matrix, dtype=float))))
+    return GainTable(distinct_rows(signs_of(np.array(matrix, dtype=float))))
 
 
 @given(tables(columns=70))

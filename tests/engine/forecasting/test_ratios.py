@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.forecasting.ratios import RATIOS, STATEMENT_LINES, ratios
-from engine.tables.vocabulary import terms
+from engine.tables.cells.vocabulary import terms
 from tests.panels import panel_of
 
 nan = np.nan

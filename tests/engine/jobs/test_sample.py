@@ -9,9 +9,9 @@ import pytest
 from engine.indicators import built_in
 from engine.jobs.read import read
 from engine.jobs.sample import sample_inspectors, sample_sources
+from engine.sample.csv_rows import csv_header, csv_rows
+from engine.sample.population import cohorts
 from engine.tables.panel import KEYS
-from engine.tables.sample.csv_rows import csv_header, csv_rows
-from engine.tables.sample.population import cohorts
 
 
 def frame(source):

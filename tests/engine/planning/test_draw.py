@@ -7,20 +7,20 @@ import msgspec
 import numpy as np
 import pytest
 
-from engine.planning.amend import with_edit
-from engine.planning.audit import Change, changes, entry, replay
+from engine.planning.audit.replay import Change, changes, entry, replay
 from engine.planning.dossier import dossiers
-from engine.planning.draw import request
+from engine.planning.drawing.amend import with_edit
+from engine.planning.drawing.draw import request
+from engine.planning.drawing.lottery import fresh_seed, uniforms
+from engine.planning.drawing.outlook import default_draw, draw_chances, outlook
+from engine.planning.drawing.pool import Pool
 from engine.planning.fieldwork import Fieldwork, Outcome
-from engine.planning.lists import negative_list, positive_list
-from engine.planning.lottery import fresh_seed, uniforms
-from engine.planning.outlook import default_draw, draw_chances, outlook
 from engine.planning.packing import unpack
 from engine.planning.period import Period
 from engine.planning.plan import Basis, Rule
-from engine.planning.pool import Pool
 from engine.planning.problems import PlanningProblem
-from engine.planning.settings import EU_INTERVALS, Action, HandEdit, Inspector, Measure, Quota
+from engine.planning.public_lists import negative_list, positive_list
+from engine.planning.settings import EU_INTERVALS, Action, HandEdit, Inspector, Quota, QuotaUnit
 from engine.problems import Refusal
 from engine.supervision.assessment import assess
 from tests.bureau import asking, drawn, ranking, reported, staff
@@ -120,8 +120,8 @@ def test_the_lists_rest_on_records():
 def test_quotas_count_by_rate_number_or_inspector():
     quotas = (
         Quota(0.5, key_polluters=True),
-        Quota(12, Measure.VISITS, "B", "north"),
-        Quota(5, Measure.PER_INSPECTOR, region="West"),
+        Quota(12, QuotaUnit.VISITS, "B", "north"),
+        Quota(5, QuotaUnit.PER_INSPECTOR, region="West"),
     )
     _, plan = drawn(RANKING, visits=70, quotas=quotas, inspectors=staff(4))
     key = set(RANKING.enterprises["id"][RANKING.forecast.last_value[:, 0] == 1])

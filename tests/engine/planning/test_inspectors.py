@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from engine.planning.inspectors import read_inspectors
+from engine.planning.forms.inspectors import read_inspectors
 from engine.planning.problems import PlanningProblem
 from engine.planning.settings import Inspector
 from engine.problems import Refusal

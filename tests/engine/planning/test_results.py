@@ -5,10 +5,10 @@ from datetime import date
 import numpy as np
 import pytest
 
-from engine.planning.fieldwork import Outcome, Report
+from engine.planning.fieldwork import Outcome, VisitReport
 from engine.planning.period import Period
 from engine.planning.plan import Basis, SelectedBy
-from engine.planning.results import (
+from engine.planning.results.reports import (
     conflicts,
     follow_ups,
     history_rows,
@@ -28,15 +28,19 @@ EACH = dict(zip(IDS, [(Outcome.PROBLEM, ("PES",)), *list(Outcome)[1:]], strict=F
 
 
 def test_copies_that_agree_are_one_result_in_any_order():
-    bare = Report(PLAN.code, IDS[0], Outcome.NO_PROBLEM, source="a.xlsx")
-    dated = Report(PLAN.code, IDS[0], Outcome.NO_PROBLEM, (), date(2025, 2, 3), source="b.xlsx")
+    bare = VisitReport(PLAN.code, IDS[0], Outcome.NO_PROBLEM, source="a.xlsx")
+    dated = VisitReport(
+        PLAN.code, IDS[0], Outcome.NO_PROBLEM, (), date(2025, 2, 3), source="b.xlsx"
+    )
     once = with_reports(FIELDWORK, [bare, dated])
     assert with_reports(once, [dated, bare]) == once == with_reports(FIELDWORK, [dated, bare])
     assert [result.report.day for result in results(once)] == [dated.day]
 
 
 def test_a_conflict_counts_for_nothing_until_ruled_and_stays_ruled():
-    copies = [Report(PLAN.code, IDS[0], each) for each in (Outcome.PROBLEM, Outcome.NO_PROBLEM)]
+    copies = [
+        VisitReport(PLAN.code, IDS[0], each) for each in (Outcome.PROBLEM, Outcome.NO_PROBLEM)
+    ]
     disputed = with_reports(FIELDWORK, copies)
     assert list(conflicts(disputed)) == [(PLAN.code, IDS[0])]
     assert history_rows(disputed, RANKING.indicators) is None

@@ -8,12 +8,12 @@ from itertools import combinations, product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.planning.checks import check_rules
+from engine.planning.drawing.pool import Pool
+from engine.planning.drawing.rule_checks import check_rules
 from engine.planning.fieldwork import Outcome
 from engine.planning.packing import unpack
 from engine.planning.period import Period
 from engine.planning.plan import Basis, Rule
-from engine.planning.pool import Pool
 from engine.planning.settings import Inspector, Quota
 from engine.problems import Refusal
 from tests.bureau import REGIONS, drawn, ranking, reported

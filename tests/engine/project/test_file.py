@@ -18,7 +18,7 @@ from engine.problems import Refusal
 from engine.progress import Cancelled
 from engine.project.file import FORMAT, ProjectFile, read_project_file
 from engine.project.problems import ProjectProblem
-from engine.project.project import Decision, Derived, Project
+from engine.project.project import Decision, Project, SavedResults
 from engine.saving import SavingProblem
 from engine.supervision.assessment import assess
 from engine.supervision.rules import Rules
@@ -35,7 +35,7 @@ def worked_project():
     log = (Decision(datetime(2026, 1, 5, 9, tzinfo=UTC), "Changed a weight", "EVA: -1.5"),)
     project = replace(project, fieldwork=reported(fieldwork, plan, outcomes), log=log)
     panel = read_project(project)
-    return project, Derived(panel, rank(panel, project.rules).forecast)
+    return project, SavedResults(panel, rank(panel, project.rules).forecast)
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +137,7 @@ def test_a_full_disk_leaves_the_last_save(path, worked):
         file.load()
         file._db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(Refusal) as refusal:
-            file.save(larger, Derived())
+            file.save(larger, SavedResults())
     assert refusal.value.problems[0].kind == SavingProblem.DISK_FULL
     assert read_project_file(path)[0] == worked[0]
 
@@ -147,5 +147,5 @@ def test_a_cancelled_save_leaves_the_last_save(path, worked):
         raise Cancelled
 
     with closing(ProjectFile(path)) as file, pytest.raises(Cancelled):
-        file.save(Project(), Derived(), cancel)
+        file.save(Project(), SavedResults(), cancel)
     assert read_project_file(path)[0] == worked[0]

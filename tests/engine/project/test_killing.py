@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 
 from engine.project.file import ProjectFile, read_project_file
-from engine.project.project import Decision, Derived, Project
+from engine.project.project import Decision, Project, SavedResults
 from engine.tables.panel import Panel
 from engine.tables.sources import Source
 
@@ -25,7 +25,7 @@ def version(number):
 def keep_saving(path, first, done):
     with closing(ProjectFile(path)) as file:
         for number in count(first):
-            file.save(version(number), Derived(Panel.empty()))
+            file.save(version(number), SavedResults(Panel.empty()))
             done.send(number)
 
 

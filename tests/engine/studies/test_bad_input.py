@@ -13,7 +13,7 @@ from engine.studies.descriptions import of_column
 from engine.studies.preparation import Fate
 from engine.studies.problems import StudyProblem
 from engine.studies.published import compare, fates
-from engine.studies.study import Verdict
+from engine.studies.study import StudyVerdict
 from engine.tuning.tune import Budget
 from supervisor_app.wording.problems import describe_all
 from tests.panels import panel_of
@@ -61,7 +61,7 @@ def test_a_target_of_the_wrong_kind_is_refused():
 def test_too_little_follows_the_record_and_claims_no_certainty(code, rows):
     inquiry = study(panel_of(TABLE[rows]), code)
     result = inquiry.study
-    assert result.verdict is Verdict.TOO_LITTLE and np.isnan(result.low).all()
+    assert result.verdict is StudyVerdict.TOO_LITTLE and np.isnan(result.low).all()
     if code == "disclosure":
         assert ((result.forecast > 0) & (result.forecast < 1)).all()
     else:
@@ -72,7 +72,7 @@ def test_too_little_follows_the_record_and_claims_no_certainty(code, rows):
 
 def test_two_years_give_a_forecast_that_says_it_is_untested():
     result = study(planted(300, range(2019, 2021)), "esg").study
-    assert result.verdict is Verdict.UNTESTED and result.scores == ()
+    assert result.verdict is StudyVerdict.UNTESTED and result.scores == ()
 
 
 @every_study
@@ -105,7 +105,7 @@ def test_a_single_class_on_one_side_earns_no_trust(single):
     table = TABLE.assign(discloses_carbon=TABLE["discloses_carbon"].mask(single, 0))
     inquiry = study(panel_of(table), "disclosure")
     result = inquiry.study
-    assert result.verdict in (Verdict.TOO_LITTLE, Verdict.NO_SKILL)
+    assert result.verdict in (StudyVerdict.TOO_LITTLE, StudyVerdict.NO_SKILL)
     assert ((result.forecast > 0) & (result.forecast < 1)).all()
     assert not any(np.isinf(list(each.metrics.values())).any() for each in compare(inquiry).own)
 

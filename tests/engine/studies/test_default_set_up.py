@@ -12,8 +12,8 @@ from engine.studies import analysis
 from engine.studies.descriptions import of_column
 from engine.studies.risk import HIGH, LOW, MEDIUM, UNKNOWN, levels_of
 from engine.studies.scores import Metric, Split
-from engine.studies.study import Verdict
-from engine.studies.targets import Scale
+from engine.studies.study import StudyVerdict
+from engine.studies.targets import TargetScale
 from tests.panels import altered, panel_of
 from tests.planted import DRIVERS, PANEL, TARGETS, inquiry_of, planted
 
@@ -25,7 +25,7 @@ every_study = pytest.mark.parametrize("code", DRIVERS)
 def test_the_planted_drivers_lead_with_their_directions(code):
     inquiry = inquiry_of(code)
     shap = analysis.shap(inquiry.trial)
-    assert inquiry.study.verdict is Verdict.BETTER
+    assert inquiry.study.verdict is StudyVerdict.BETTER
     assert set(shap.drivers[:3]) == set(DRIVERS[code])
     for name, sign in DRIVERS[code].items():
         assert sign * shap.directions[shap.names.index(name)] > 0.8
@@ -36,7 +36,7 @@ def test_the_planted_drivers_lead_with_their_directions(code):
 def test_a_shuffled_target_shows_no_skill_and_gives_no_reasons(code, seed):
     shuffled = TABLE[TARGETS].sample(frac=1, random_state=seed).reset_index(drop=True)
     result = study(altered(PANEL, **shuffled), code).study
-    assert result.verdict is Verdict.NO_SKILL
+    assert result.verdict is StudyVerdict.NO_SKILL
     assert result.drivers == () and np.ptp(result.forecast) == 0
 
 
@@ -114,9 +114,9 @@ def test_same_as_last_year_is_scored_beside_the_model():
 @pytest.mark.parametrize(
     ("values", "scale"),
     [
-        (TABLE["cash"], Scale.NUMBER),
-        (np.exp(2 * TABLE["cash"]), Scale.LOG),
-        ((TABLE["cash"] > 5).astype(float), Scale.YES_NO),
+        (TABLE["cash"], TargetScale.NUMBER),
+        (np.exp(2 * TABLE["cash"]), TargetScale.LOG),
+        ((TABLE["cash"] > 5).astype(float), TargetScale.YES_NO),
     ],
 )
 def test_any_column_can_be_the_target(values, scale):

@@ -7,6 +7,7 @@ import pytest
 from sklearn import metrics
 
 from engine.jobs.study import study, tune_study
+from engine.learning.trees import Loss
 from engine.problems import Refusal
 from engine.studies import analysis
 from engine.studies.descriptions import Family, descriptions
@@ -20,7 +21,6 @@ from engine.studies.scenarios import MANUFACTURING, subgroups, what_if
 from engine.studies.scores import Metric, SetUp, Split, score
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.trees import Loss
 from engine.tuning.tune import Budget
 from tests.panels import altered, panel_of
 from tests.planted import DRIVERS, PANEL, TARGETS, comparison_of, inquiry_of, planted

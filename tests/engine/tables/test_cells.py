@@ -6,10 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.tables.headings import heading
-from engine.tables.periods import period, year_named
-from engine.tables.values import UNREADABLE, answer, decimal_mark, grade, number, plain_text, yes_no
-from engine.tables.vocabulary import recognise, terms
+from engine.tables.cells.periods import period, year_named
+from engine.tables.cells.values import (
+    UNREADABLE,
+    answer,
+    decimal_mark,
+    grade,
+    number,
+    plain_text,
+    yes_no,
+)
+from engine.tables.cells.vocabulary import recognise, terms
+from engine.tables.sheets.headings import heading
 
 FRAGMENTS = [
     "2019",

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from engine.problems import Refusal
 from engine.progress import Cancelled
-from engine.tables import limits, unpacking, workbooks
+from engine.tables import limits
+from engine.tables.files import unpacking, workbooks
 from engine.tables.problems import TableProblem
 from engine.tables.sources import Source, load_sources
 from tests.tabular import (

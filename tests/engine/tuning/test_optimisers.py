@@ -5,12 +5,12 @@ import time
 import numpy as np
 import pytest
 
+from engine.learning.native import Matrix, Output
+from engine.learning.trees import Grower, Loss, TreeSettings, rows_of
 from engine.progress import Cancelled
 from engine.tuning.hunter_prey import inertia
-from engine.tuning.native import Matrix, Output
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort
-from engine.tuning.trees import Grower, Loss, Shape, rows_of
 from engine.tuning.tune import Budget, tune
 from engine.tuning.validation import Validation
 
@@ -22,7 +22,7 @@ FOLDS = [
     tuple(rows_of(X[rows], Y[rows], np.zeros(120)) for rows in halves)
     for halves in ((np.s_[:120], np.s_[120:]), (np.s_[120:], np.s_[:120]))
 ]
-STUMPS = Shape(trees=10, rate=0.1, depth=1)
+STUMPS = TreeSettings(trees=10, rate=0.1, depth=1)
 
 
 def searched(optimiser, seed, effort):
@@ -108,7 +108,7 @@ def test_the_inertia_falls_from_its_most_toward_its_least():
 def test_the_trees_are_those_of_the_python_package():
     import xgboost
 
-    grower = Grower(rows_of(X, Y, np.zeros(len(Y))), Shape(20, 0.3, 3), Loss())
+    grower = Grower(rows_of(X, Y, np.zeros(len(Y))), TreeSettings(20, 0.3, 3), Loss())
     for _ in range(20):
         grower.grow()
     data = xgboost.DMatrix(X, Y)

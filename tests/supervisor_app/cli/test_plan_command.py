@@ -17,7 +17,7 @@ from engine.project.naming import SUFFIX
 from engine.project.project import Project
 from engine.tables.sources import load_sources
 from supervisor_app.cli.main import main
-from supervisor_app.reports.plan import Filing, plan_sheets
+from supervisor_app.reports.plan import PlanExport, plan_sheets
 from supervisor_app.reports.workbook import write_workbook
 from tests.bureau import drawn, reported
 
@@ -127,7 +127,7 @@ def test_a_project_lends_its_results_to_the_next_plan_and_verifies_an_old_one(ta
     fieldwork = reported(fieldwork, first, {found: (Outcome.PROBLEM, ("EVA",))})
     path, book = tmp_path / f"bureau{SUFFIX}", tmp_path / "first.xlsx"
     ProjectFile.create(path, replace(project, fieldwork=fieldwork)).close()
-    write_workbook(plan_sheets(Filing(first, fieldwork)), book)
+    write_workbook(plan_sheets(PlanExport(first, fieldwork)), book)
 
     plan(path, "--visits", 10, "--period", f"{first.period.year}Q2", "--out", tmp_path / "next.csv")
     required = [row for row in rows_of(tmp_path / "next.csv") if row["selected_by"] == "required"]

@@ -17,7 +17,7 @@ from engine.jobs.derive import read_project
 from engine.jobs.rank import rank as rank_job
 from engine.jobs.sample import sample_sources
 from engine.project.file import ProjectFile
-from engine.project.project import Derived, Project
+from engine.project.project import Project, SavedResults
 from supervisor_app.cli.main import COMMANDS, main
 
 TABLE_4 = Path(__file__).parents[2] / "layouts" / "table-4.csv"
@@ -142,7 +142,7 @@ def test_a_project_file_ranks_as_its_files_did_without_a_fit(rank, files, tmp_pa
     project, path = Project(sample_sources(enterprises=300)), tmp_path / "p.supervision"
     panel = read_project(project)
     with closing(ProjectFile.create(path, project)) as file:
-        file.save(project, Derived(panel, rank_job(panel, project.rules).forecast))
+        file.save(project, SavedResults(panel, rank_job(panel, project.rules).forecast))
     monkeypatch.setattr("engine.jobs.rank.fit", None)
     pd.testing.assert_frame_equal(rank(path, "--weight", "EVA=-2"), expected)
 

@@ -12,12 +12,12 @@ import pytest
 
 from engine.jobs.plan import verify_workbook
 from engine.jobs.results import holds_results, load_results
-from engine.planning.amend import with_edit
-from engine.planning.draw import draw_plan
+from engine.planning.audit.replay_data import read_replay_data
+from engine.planning.drawing.amend import with_edit
+from engine.planning.drawing.draw import draw_plan
 from engine.planning.fieldwork import Outcome
 from engine.planning.problems import PlanningProblem
-from engine.planning.receipt import read_receipt
-from engine.planning.results import conflicts, with_reports
+from engine.planning.results.reports import conflicts, with_reports
 from engine.planning.settings import Action, HandEdit
 from engine.project.project import Project
 from engine.tables.panel import Panel
@@ -25,10 +25,10 @@ from engine.tables.sources import Source, load_sources
 from supervisor_app.language import set_language
 from supervisor_app.reports.briefs import write_briefs
 from supervisor_app.reports.csv_table import csv_text
-from supervisor_app.reports.plan import Filing, plan_sheets, plan_table
+from supervisor_app.reports.plan import PlanExport, plan_sheets, plan_table
 from supervisor_app.reports.public import list_sheets, public_sheets
 from supervisor_app.reports.workbook import write_workbook
-from supervisor_app.wording.plans_visits import cases
+from supervisor_app.wording.plans_visits import explained_visits
 from tests.bureau import asking, drawn, ranking, reported, staff
 
 AWKWARD = ["=1+1", "<b>x</b>", "삼성전자 臺灣化學", "Long " * 200]
@@ -49,7 +49,7 @@ def written(path, sheets):
 
 
 def workbook(path, fieldwork=FIELDWORK):
-    return written(path, plan_sheets(Filing(PLAN, fieldwork)))
+    return written(path, plan_sheets(PlanExport(PLAN, fieldwork)))
 
 
 def table(sheet, first):
@@ -110,7 +110,7 @@ def test_each_breakdown_of_the_summary_adds_up(path):
 
 def test_a_risk_flag_adds_a_column_and_a_check(path):
     plan = draw_plan(RANKING, None, FIELDWORK, SEED, {"000005": ("greenwashing",)})
-    rows = table(written(path, plan_sheets(Filing(plan, FIELDWORK)))["Schedule"], "ID")
+    rows = table(written(path, plan_sheets(PlanExport(plan, FIELDWORK)))["Schedule"], "ID")
     assert [row["ID"].value for row in rows if row["Risk flags"].value] == ["000005"]
     assert "environmental claims" in plan_table(plan).set_index("id").loc["000005", "checks"]
 
@@ -138,7 +138,9 @@ def test_the_lists_hold_no_forecast(path):
 def test_a_brief_is_one_page_with_the_name_as_written(tmp_path, language):
     set_language(language)
     history = RANKING.enterprises.assign(year=2024, KPU=0.0, PES=np.nan, EVA=1.0)
-    write_briefs(PLAN, cases(PLAN), Panel(history, np.ones(30, bool)), tmp_path / "briefs.pdf")
+    write_briefs(
+        PLAN, explained_visits(PLAN), Panel(history, np.ones(30, bool)), tmp_path / "briefs.pdf"
+    )
     pages = [page.extract_text() for page in pypdf.PdfReader(tmp_path / "briefs.pdf").pages]
     assert [id_ in page for id_, page in zip(IDS, pages, strict=True)] == [True] * 30
     for number, name in enumerate(AWKWARD[:3], 1):
@@ -149,10 +151,12 @@ def test_a_brief_is_one_page_with_the_name_as_written(tmp_path, language):
 def test_a_workbook_verifies_until_its_schedule_is_altered(path, language):
     set_language(language)
     book, project = workbook(path), Project(fieldwork=FIELDWORK)
-    assert verify_workbook(*read_receipt(load_sources([path])[0]), project).holds
+    assert verify_workbook(*read_replay_data(load_sources([path])[0]), project).holds
     book.worksheets[2].delete_rows(book.worksheets[2].max_row)
     book.save(path)
-    assert verify_workbook(*read_receipt(load_sources([path])[0]), project).differing == (IDS[-1],)
+    assert verify_workbook(*read_replay_data(load_sources([path])[0]), project).differing == (
+        IDS[-1],
+    )
 
 
 def test_a_filled_sheet_loads_once_whatever_excel_did_to_it(path):
@@ -215,7 +219,7 @@ def test_each_row_that_cannot_be_used_is_named(path):
 
 def test_the_record_lists_superseded_draws_and_the_tasks_the_legal_basis(path):
     fieldwork, again = drawn(RANKING, FIELDWORK, seed="2")
-    filing = Filing(again, asking(fieldwork, legal_basis="Article 24"))
+    filing = PlanExport(again, asking(fieldwork, legal_basis="Article 24"))
     book = written(path, plan_sheets(replace(filing, caveat="The ranking has changed.")))
     assert SEED in str(list(book["Draw record"].values))
     assert table(book["Tasks"], "No.")[0]["Legal basis"].value == "Article 24"
@@ -226,5 +230,5 @@ def test_a_plan_emptied_by_hand_still_exports(path):
     fieldwork, plan = drawn(RANKING, visits=1)
     edit = HandEdit(plan.period, plan.visits[0].id, Action.REMOVE, "Moved away")
     fieldwork = with_edit(fieldwork, edit, RANKING, None)
-    book = written(path, plan_sheets(Filing(fieldwork.plans[0], fieldwork)))
+    book = written(path, plan_sheets(PlanExport(fieldwork.plans[0], fieldwork)))
     assert "Moved away" in str(list(book["Draw record"].values))

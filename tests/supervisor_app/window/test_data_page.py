@@ -93,7 +93,7 @@ def test_columns_are_corrected_in_place_and_remembered_for_the_next_file(window,
     choose(page, "Read “厂号” as", "ID")
     choose(page, "Read “坏事” as", "Environmental violation")
     assert lines(workspace.panel, "id,year,EVA") == ["A,2018,1", "B,2018,0"]
-    window.desk.start_afresh()
+    window.project_actions.start_afresh()
     load(window, [tmp_path / "2019.csv"])
     assert lines(workspace.panel, "id,year,EVA") == ["A,2019,1", "B,2019,0"]
 

@@ -11,7 +11,7 @@ from engine.studies.risk import HIGH
 from engine.studies.scores import SetUp
 from engine.tables.sources import Source
 from supervisor_app.window.pages.esg.bench import Subject
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from tests.planted import TARGETS, planted
 from tests.window import click, load, pause, settle, shown_text, visit
 
@@ -71,7 +71,7 @@ def test_grades_are_letters_and_new_data_replaces_the_old(window):
     page = opened(window)
     click(page.tiles["esg"])
     letters = (TABLE["esg_score"] > 60).map({True: "AA", False: "BB"})
-    window.desk.workspace.open(project(TABLE.assign(esg_score=letters)))
+    window.project_actions.workspace.open(project(TABLE.assign(esg_score=letters)))
     assert page.bench.findings is None
     settle()
     visit(window, "esg")
@@ -108,7 +108,7 @@ def test_the_analysts_tabs_show_both_set_ups_and_a_chart_saves(window, saved):
         drivers.chart.save(kind)
         settle()
         assert saved[-1].read_bytes().startswith(opening)
-    forward = next(each for each in tab(page, 2).findChildren(Table) if each.isVisible())
+    forward = next(each for each in tab(page, 2).findChildren(TableView) if each.isVisible())
     assert cells(forward, "Model")[:2] == ["History and features", "Same as last year"]
     assert cells(forward, "Set-up")[2:] == ["As published"] * 3
     assert "of the 32 features" in shown_text(tab(page, 3))

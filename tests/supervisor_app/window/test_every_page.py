@@ -73,7 +73,7 @@ def is_part_of_another(widget):
 
 @pytest.mark.parametrize("name", WORKING_PAGES)
 def test_a_page_says_what_to_do_when_empty_working_or_failed(window, name):
-    page, workspace = visit(window, name), window.desk.workspace
+    page, workspace = visit(window, name), window.project_actions.workspace
     assert "No data yet" in shown_text(page) and page.placeholder.button.isVisible()
     workspace.open(Project((Source("firms.csv", b"id,EVA\na,1\nb,0"),)))
     assert "Reading the files" in shown_text(page)

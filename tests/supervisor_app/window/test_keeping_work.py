@@ -34,7 +34,7 @@ def drop(window, *paths):
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     window.dropEvent(QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, *buttons))
     settle()
-    return window.desk.workspace
+    return window.project_actions.workspace
 
 
 def weigh(workspace, weight):
@@ -99,10 +99,10 @@ def test_a_damaged_file_is_shown_and_the_others_still_load(window, tmp_path):
 def test_a_saved_project_opens_without_its_files_or_a_fit(window, tmp_path, saved, monkeypatch):
     workspace = drop(window, table(tmp_path, 2020))
     weigh(workspace, -2)
-    window.desk.save()
+    window.project_actions.save()
     settle()
     scores = workspace.assessment.scores.tolist()
-    window.desk.start_afresh()
+    window.project_actions.start_afresh()
     settle()
     (tmp_path / "2020.csv").unlink()
     assert drafts() == [] and recent_projects() == saved
@@ -123,8 +123,10 @@ def test_work_is_recovered_after_a_crash(window, tmp_path, qtbot):
 def test_closing_in_the_middle_of_a_job_keeps_the_work(qapp, tmp_path, held_fit, qtbot):
     window = open_window()
     window.open_paths([table(tmp_path, 2020)])
-    qtbot.waitUntil(lambda: window.desk.workspace.working == "Forecasting", timeout=20_000)
-    weigh(window.desk.workspace, -3)
+    qtbot.waitUntil(
+        lambda: window.project_actions.workspace.working == "Forecasting", timeout=20_000
+    )
+    weigh(window.project_actions.workspace, -3)
     close_window(window)
     held_fit.set()
     window = open_window()
@@ -133,13 +135,15 @@ def test_closing_in_the_middle_of_a_job_keeps_the_work(qapp, tmp_path, held_fit,
             b for b in window.start.findChildren(type(window.start.sample)) if "Unsaved" in b.text()
         )
     )
-    assert window.desk.workspace.assessment.weights.tolist() == [-3]
+    assert window.project_actions.workspace.assessment.weights.tolist() == [-3]
     close_window(window)
 
 
 def test_cancel_stops_a_job_and_resume_finishes_it(window, tmp_path, held_fit, qtbot):
     window.open_paths([table(tmp_path, 2020)])
-    qtbot.waitUntil(lambda: window.desk.workspace.working == "Forecasting", timeout=20_000)
+    qtbot.waitUntil(
+        lambda: window.project_actions.workspace.working == "Forecasting", timeout=20_000
+    )
     click(window.status.cancel)
     page = window.page("ranking")
     assert "The work was stopped" in shown_text(page)
@@ -149,7 +153,7 @@ def test_cancel_stops_a_job_and_resume_finishes_it(window, tmp_path, held_fit, q
 
 
 def test_inputs_changed_during_a_job_win_over_its_result(window, tmp_path, held_fit, qtbot):
-    workspace, years = window.desk.workspace, []
+    workspace, years = window.project_actions.workspace, []
     workspace.changed.connect(lambda: workspace.forecast and years.append(workspace.forecast.year))
     window.open_paths([table(tmp_path, 2020)])
     qtbot.waitUntil(lambda: workspace.working == "Forecasting", timeout=20_000)
@@ -162,14 +166,14 @@ def test_inputs_changed_during_a_job_win_over_its_result(window, tmp_path, held_
 def test_when_the_drive_vanishes_the_work_moves_to_a_draft(window, tmp_path):
     workspace = drop(window, table(tmp_path, 2020))
     (tmp_path / "stick").mkdir()
-    window.desk.keeper.save_as(tmp_path / "stick" / "p.supervision")
+    window.project_actions.autosave.save_as(tmp_path / "stick" / "p.supervision")
     settle()
     shutil.rmtree(tmp_path / "stick")
     weigh(workspace, -4)
-    window.desk.keeper.save()
+    window.project_actions.autosave.save()
     settle()
     assert "kept as a draft" in window.status.message.text()
-    window.desk.start_afresh()
+    window.project_actions.start_afresh()
     assert weight_in(drafts()[0]) == -4
 
 
@@ -195,7 +199,7 @@ def test_undo_and_redo_are_themselves_on_record(window, workspace):
     assert workspace.project.rules.indicator("EVA").weight == -0.5
     workspace.redo()
     assert workspace.project.rules.indicator("EVA").weight == -2
-    window.desk.show_log()
+    window.project_actions.show_log()
     dialog = window.findChild(LogDialog)
     actions = [dialog.table.array.fields[1].text(row) for row in dialog.table.rows]
     assert actions == ["Redid a step", "Undid the last step", "Changed a weight"]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMessageBox, QPushButto
 from engine.jobs.sample import sample_sources
 from engine.planning.fieldwork import Outcome
 from engine.planning.plan import Basis
-from engine.planning.results import conflicts, results
+from engine.planning.results.reports import conflicts, results
 from engine.planning.settings import Inspector
 from engine.project.project import Project
 from tests.window import click, load, named, settle, shown_text, visit

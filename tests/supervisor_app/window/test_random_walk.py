@@ -72,7 +72,9 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
 
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getOpenFileNames", any_file)
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda _url: True)
-    monkeypatch.setattr("supervisor_app.window.desk.sample_sources", lambda _language: sources)
+    monkeypatch.setattr(
+        "supervisor_app.window.project_actions.sample_sources", lambda _language: sources
+    )
     monkeypatch.setattr("supervisor_app.window.drafts.QFile.moveToTrash", lambda _file: False)
     errors = []
 
@@ -81,22 +83,22 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
         refuse(error) if isinstance(error, Refusal) else errors.append(error)
 
     monkeypatch.setattr("sys.excepthook", hook)
-    desk, used = window.desk, Counter()
+    actions, used = window.project_actions, Counter()
     chores = {
         lambda: window.go(chance.choice(list(STOPS))): 100,
-        desk.workspace.undo: 14,
-        desk.workspace.redo: 8,
+        actions.workspace.undo: 14,
+        actions.workspace.redo: 8,
         lambda: window.status.cancel.click(): 8,
         lambda: window.resize(chance.randint(900, 1600), chance.randint(480, 900)): 8,
         lambda: window.open_paths(chance.sample(files[:3], 2)): 4,
-        desk.open_sample: 4,
+        actions.open_sample: 4,
         lambda: window.page("plan").draw(): 6,
-        desk.save: 3,
-        desk.start_afresh: 1,
+        actions.save: 3,
+        actions.start_afresh: 1,
         lambda: window.choose_language(chance.choice(["en", "zh"])): 1,
         lambda: window.choose_theme(chance.choice(["light", "dark"])): 1,
     }
-    desk.open_sample()
+    actions.open_sample()
     for _action in range(ACTIONS):
         dialogs = [each for each in window.findChildren(QDialog) if each.isVisible()]
         scope = dialogs[-1] if dialogs else window.page(window.current)
@@ -117,14 +119,14 @@ def test_two_thousand_actions_raise_nothing(window, tmp_path, saved, monkeypatch
         # Mostly wait for the ranking as a person would, and sometimes press on without it.
         patient = chance.random() < 0.85
         pause(0.001)
-        while patient and desk.workspace.working:
+        while patient and actions.workspace.working:
             pause(0.004)
         if errors:
             raise errors[0]
-        assessment = desk.workspace.assessment
+        assessment = actions.workspace.assessment
         assert (
             assessment is None
-            or assessment.rules.indicators == desk.workspace.project.rules.indicators
+            or assessment.rules.indicators == actions.workspace.project.rules.indicators
         )
     for run in runner().titled():
         runner().stop(run)

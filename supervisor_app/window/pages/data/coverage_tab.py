@@ -14,7 +14,7 @@ from supervisor_app.language import N_, _
 from supervisor_app.window.theme import GAP, colours
 from supervisor_app.window.widgets.basics import Choice, column, label, row
 from supervisor_app.window.widgets.cells import rounded
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, alignment, text_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.columns import column_label
@@ -28,7 +28,7 @@ class CoverageTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: tuple[object, ...] = ()
-        self._table = Table(_("Coverage"), _("Nothing has been read yet."))
+        self._table = TableView(_("Coverage"), _("Nothing has been read yet."))
         self._last_year = Choice[LastYear](_("The last year is"), chosen=self._set_last_year)
         explanation = _("In an unfinished year incidents count, but nobody earns a clean record.")
         guide = label(

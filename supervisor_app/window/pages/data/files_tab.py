@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from engine.problems import Place
 from engine.tables.problems import Severity, TableProblem
-from engine.tables.report import Reading, Role, TableReport
+from engine.tables.report import Reading, TableReport, TableRole
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.data.table_card import TableCard
 from supervisor_app.window.theme import GAP, colours, icon
@@ -57,7 +57,9 @@ class FilesTab(QWidget):
 
     def _list_tables(self, tables: list[TableReport], unread: set[str]) -> None:
         """The chosen table stays chosen. Failing that, the one that most needs the user is."""
-        known = {table.key for table in self._tables if table.role != Role.UNUSED or table.preview}
+        known = {
+            table.key for table in self._tables if table.role != TableRole.UNUSED or table.preview
+        }
         chosen = self._tables[self._list.currentRow()].key if self._tables else ""
         self._tables = tables
 
@@ -68,7 +70,7 @@ class FilesTab(QWidget):
                 is_new and _is_refused(table),
                 is_new and table.only_positive and not table.absent_means_none,
                 not is_new and table.key == chosen,
-                table.role == Role.YEARLY,
+                table.role == TableRole.YEARLY,
                 bool(table.rows),
             )
 
@@ -102,7 +104,7 @@ def _item(table: TableReport, is_unread: bool) -> QListWidgetItem:
         symbol, state = icon("wait", palette.muted), _("Not read yet")
     elif _is_refused(table):
         symbol, state = icon("warning", palette.bad), severity_label(Severity.REFUSED)
-    elif table.role == Role.UNUSED:
+    elif table.role == TableRole.UNUSED:
         symbol = icon("close", palette.muted)
     else:
         symbol, state = icon("data", palette.accent), f"{state} · {row_count(table.rows)}"

@@ -8,7 +8,7 @@ from engine.tables.report import NearMatch
 from supervisor_app.language import N_, _
 from supervisor_app.window.theme import GAP
 from supervisor_app.window.widgets.basics import button, column, label, row
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import text_field
 from supervisor_app.window.workspace import Workspace
 
@@ -18,7 +18,7 @@ class NamesTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._matches: list[NearMatch] = []
-        self._table = Table(_("Names to confirm"), _("No name is left to confirm."))
+        self._table = TableView(_("Names to confirm"), _("No name is left to confirm."))
         self._table.selectionModel().selectionChanged.connect(self._follow_selection)
         self._buttons = (
             button(_("The same enterprise"), lambda: self._decide(True)),

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.tables.grid import letters
+from engine.tables.cells.grid import letters
+from engine.tables.cells.vocabulary import content_of, terms
 from engine.tables.options import LEFT_OUT, OWN_NAME
 from engine.tables.report import ColumnReport, TableReport
-from engine.tables.vocabulary import content_of, terms
 from supervisor_app.language import _
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import Choice, tip
@@ -20,7 +20,7 @@ _NOT_OFFERED = ("row_number",)
 _NARROWEST, _WIDEST = 90, 220
 
 
-class Preview(QTableWidget):
+class SheetPreview(QTableWidget):
     """Only the columns in view are filled, so that a wide sheet costs no more than a narrow one."""
 
     corrected = Signal(str, str)

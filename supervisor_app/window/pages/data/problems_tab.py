@@ -22,7 +22,7 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.cells import chip
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.problems import describe, message
@@ -38,7 +38,7 @@ class ProblemsTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._problems: tuple[Problem, ...] = ()
-        self._table = Table(_("Problems"), _("Nothing was wrong with these files."))
+        self._table = TableView(_("Problems"), _("Nothing was wrong with these files."))
         self._table.current_changed.connect(self._spell_out)
         self._table.row_activated.connect(self._open)
         self._detail = label(role="info", wrap=True)

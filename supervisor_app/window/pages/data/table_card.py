@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
 
+from engine.tables.cells.periods import FIRST_YEAR
+from engine.tables.cells.vocabulary import content_of
 from engine.tables.options import OWN_NAME, Correction
-from engine.tables.periods import FIRST_YEAR
 from engine.tables.problems import TableProblem
-from engine.tables.report import Role, TableReport, YearFrom
-from engine.tables.vocabulary import content_of
+from engine.tables.report import TableReport, TableRole, YearFrom
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.data.memory import remember_correction
-from supervisor_app.window.pages.data.preview import Preview
+from supervisor_app.window.pages.data.preview import SheetPreview
+from supervisor_app.window.remembered_layouts import remember_correction
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -64,7 +64,7 @@ class TableCard(QFrame):
         self._year = Choice(_("Year of this table"), [(_("As found"), 0), *years], self._set_year)
         self._dating = holder(row(label(_("Year")), self._year))
         self._reset = button(_("Forget my corrections"), self._forget, "link")
-        self._preview = Preview()
+        self._preview = SheetPreview()
         self._preview.corrected.connect(self._read_as)
         header = (label(_("Header in rows")), self._top, label("–"), self._bottom)
         self._controls = holder(row(*header, self._dating, STRETCH, self._reset))
@@ -81,8 +81,8 @@ class TableCard(QFrame):
         self._show_problem(table)
         self._used.setChecked(table.key not in options.left_out)
         self._complete.setChecked(table.key in options.absent_means_none)
-        is_dated_list = table.role == Role.SITES and table.year_from != YearFrom.NOWHERE
-        may_be_list = table.role == Role.EVENTS or table.only_positive or is_dated_list
+        is_dated_list = table.role == TableRole.SITES and table.year_from != YearFrom.NOWHERE
+        may_be_list = table.role == TableRole.EVENTS or table.only_positive or is_dated_list
         self._complete.setVisible(may_be_list or self._complete.isChecked())
         has_cells = bool(table.preview)
         for widget in (self._controls, self._preview):

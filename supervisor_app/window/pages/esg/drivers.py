@@ -10,7 +10,7 @@ from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.window.pages.esg.bench import Bench, Findings
-from supervisor_app.window.pages.esg.tab import SetUpChoice, Tab
+from supervisor_app.window.pages.esg.tab import SetUpChoice, StudyTab
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     Choice,
@@ -26,7 +26,7 @@ from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.studies import feature_label, is_trusted, verdict
 
 
-class DriversTab(Tab):
+class DriversTab(StudyTab):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._gallery: Gallery | None = None

@@ -12,7 +12,7 @@ from engine.studies.study import Study
 from supervisor_app.charts.study import claims_and_performance, firm_waterfall
 from supervisor_app.language import _
 from supervisor_app.window.pages.esg.bench import Bench, Findings
-from supervisor_app.window.pages.esg.tab import Tab
+from supervisor_app.window.pages.esg.tab import StudyTab
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
     Choice,
@@ -26,7 +26,7 @@ from supervisor_app.window.widgets.basics import (
 )
 from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.columns import column_label
@@ -44,7 +44,7 @@ from supervisor_app.wording.studies import (
 )
 
 
-class FirmsTab(Tab):
+class FirmsTab(StudyTab):
     def __init__(self, bench: Bench, workspace: Workspace) -> None:
         super().__init__(bench)
         self._workspace = workspace
@@ -59,7 +59,7 @@ class FirmsTab(Tab):
             _("Risk"), [(_("Every risk band"), None), *bands], self._filter
         )
         self._count = label(role="muted")
-        self.table = Table(_("Enterprises in the study"), _("No enterprise matches."))
+        self.table = TableView(_("Enterprises in the study"), _("No enterprise matches."))
         self.table.current_changed.connect(self._explain)
         self.table.row_activated.connect(self._open)
 

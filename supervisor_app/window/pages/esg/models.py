@@ -3,11 +3,11 @@
 from supervisor_app.language import _
 from supervisor_app.reports.study_tables import comparison_sheets, features_sheet
 from supervisor_app.window.pages.esg.bench import Bench, Findings
-from supervisor_app.window.pages.esg.tab import Tab, sheet_card
+from supervisor_app.window.pages.esg.tab import StudyTab, sheet_card
 from supervisor_app.window.widgets.basics import STRETCH, button, clear, column, row, scrolling
 
 
-class _Comparing(Tab):
+class _Comparing(StudyTab):
     """Tables that gain the paper's set-up once it has been run."""
 
     def __init__(self, bench: Bench) -> None:

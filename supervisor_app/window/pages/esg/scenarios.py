@@ -6,7 +6,7 @@ from supervisor_app.language import _
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
 from supervisor_app.window.pages.esg.bench import Bench, Findings
-from supervisor_app.window.pages.esg.tab import SetUpChoice, Tab, sheet_card
+from supervisor_app.window.pages.esg.tab import SetUpChoice, StudyTab, sheet_card
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -26,7 +26,7 @@ from supervisor_app.wording.studies_analysis import GROUPS, WHAT_IF_CAVEAT, effe
 _CHANGES = (1.0, 0.5, 0.2, 0.1, -0.1, -0.2, -0.5)
 
 
-class ScenariosTab(Tab):
+class ScenariosTab(StudyTab):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._effects: list[Sheet] = []

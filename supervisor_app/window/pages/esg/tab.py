@@ -13,7 +13,7 @@ from supervisor_app.language import _
 from supervisor_app.reports.sheets import TEXT, Column, Sheet
 from supervisor_app.window.pages.esg.bench import Bench, Findings
 from supervisor_app.window.widgets.basics import Choice, card, label
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
 from supervisor_app.wording.problems import describe
 from supervisor_app.wording.studies_analysis import METRICS, SET_UPS
@@ -21,7 +21,7 @@ from supervisor_app.wording.studies_analysis import METRICS, SET_UPS
 _CHARACTER = 7.6
 
 
-class Tab(QWidget):
+class StudyTab(QWidget):
     """A subclass implements `present`, which runs only while it is visible and out of date."""
 
     def __init__(self, bench: Bench) -> None:
@@ -89,7 +89,7 @@ def sheet_card(sheet: Sheet, *, fitted: bool = True) -> QFrame:
     if sheet.notes:
         parts.append(label(" ".join(sheet.notes), "muted", wrap=True))
     if count := len(sheet.columns[0].values):
-        parts.append(table := Table(sheet.name))
+        parts.append(table := TableView(sheet.name))
         table.show_rows(list(map(_field, sheet.columns)), count)
         if fitted:
             table.fit_height()

@@ -16,7 +16,7 @@ from supervisor_app.charts.study import convergence
 from supervisor_app.language import _
 from supervisor_app.reports.study_tables import tuning_sheet
 from supervisor_app.window.pages.esg.bench import Bench, Findings, Subject
-from supervisor_app.window.pages.esg.tab import Tab, sheet_card
+from supervisor_app.window.pages.esg.tab import StudyTab, sheet_card
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -37,7 +37,7 @@ from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, tuning_
 _REDRAW_MILLISECONDS = 1000
 
 
-class TuningTab(Tab):
+class TuningTab(StudyTab):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._task = Task(self)

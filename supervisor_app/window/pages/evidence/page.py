@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from engine.evidence.forward import Evidence
 from engine.forecasting.forecast import Forecast
-from engine.jobs.evidence import Appraisal, appraise, evidence, planned_visits
+from engine.jobs.evidence import EvidenceSummary, evidence, planned_visits, summarise
 from engine.jobs.experiments import experiments, patterns
 from engine.planning.settings import MOST_VISITS
 from engine.progress import Progress, part
@@ -38,7 +38,7 @@ class EvidencePage(Page):
             workspace, _("Evidence"), _("How it would have done on your own past years")
         )
         self.evidence: Evidence | None = None
-        self.appraisal: Appraisal | None = None
+        self.appraisal: EvidenceSummary | None = None
         self._forecast: Forecast | None = None
         self._terms: tuple[Rules, int] | None = None
         self._task = Task(self)
@@ -85,7 +85,7 @@ class EvidencePage(Page):
         self._terms, tested = wanted, self.evidence
         if tested:
             self._task.start(
-                lambda progress: appraise(tested, *wanted, progress),
+                lambda progress: summarise(tested, *wanted, progress),
                 self._show,
                 stopped=self._stopped,
             )
@@ -121,7 +121,7 @@ class EvidencePage(Page):
         for _stack, placeholder in self._views:
             placeholder.say("wait", _("The work was stopped"), "", (_("Resume"), self._resume))
 
-    def _show(self, appraisal: Appraisal) -> None:
+    def _show(self, appraisal: EvidenceSummary) -> None:
         self.appraisal = appraisal
         self.export.setEnabled(True)
         absences = (

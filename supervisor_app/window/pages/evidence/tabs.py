@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from engine.evidence.verdict import Standing
-from engine.jobs.evidence import Appraisal
+from engine.evidence.verdict import Conclusion
+from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.charts import evidence as charts
 from supervisor_app.language import _
 from supervisor_app.reports import evidence as tables
@@ -23,13 +23,13 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.chart import ChartView
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.wording import evidence as words
 
 _SPECS = {DECIMAL: ".3f", PERCENT: ".1%", PLAIN: ".0f", WHOLE: ",.0f"}
 _PIXELS_PER_CHARACTER = 8
-_TONES = {Standing.BETTER: "good", Standing.NO_BETTER: "bad"}
+_TONES = {Conclusion.BETTER: "good", Conclusion.NO_BETTER: "bad"}
 
 
 class ResultTab(QWidget):
@@ -52,7 +52,7 @@ class ResultTab(QWidget):
         content = column(top, (self._charts, 1000), STRETCH, gap=10)
         self.setLayout(column(scrolling(content)))
 
-    def show_appraisal(self, appraisal: Appraisal) -> None:
+    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
         payoff = appraisal.payoff
         self.lead.setText(words.lead(appraisal))
         self.verdict.setText(words.verdict(appraisal))
@@ -66,12 +66,14 @@ class ResultTab(QWidget):
 class MethodsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._appraisal: Appraisal | None = None
+        self._appraisal: EvidenceSummary | None = None
         self.indicator = Choice[str](_("Indicator"), chosen=lambda _name: self._show())
         self.year = Choice[int](_("Year forecast"), chosen=lambda _year: self._show())
         for choice in (self.indicator, self.year):
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.table = Table(_("Methods compared"), _("No outcome of this is known for that year."))
+        self.table = TableView(
+            _("Methods compared"), _("No outcome of this is known for that year.")
+        )
         self.chart = ChartView(_("The methods by year"), 200)
         self._procedure = label(role="muted", wrap=True)
         choices = row(
@@ -80,7 +82,7 @@ class MethodsTab(QWidget):
         content = column(choices, self.table, (card(self.chart, margin=8), 1), self._procedure)
         self.setLayout(column(scrolling(content)))
 
-    def show_appraisal(self, appraisal: Appraisal) -> None:
+    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
         self._appraisal = appraisal
         names = appraisal.evidence.figures["indicator"].unique().tolist()
         names.sort(key=lambda name: name != appraisal.verdict.indicator)
@@ -104,16 +106,16 @@ class MethodsTab(QWidget):
 class BurdenTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._appraisal: Appraisal | None = None
+        self._appraisal: EvidenceSummary | None = None
         self.grouping = Choice[str](_("Grouped by"), chosen=lambda _grouping: self._show())
         self.grouping.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.table = Table(_("Who is drawn"))
+        self.table = TableView(_("Who is drawn"))
         note = label(words.burden_note(), "muted", wrap=True)
         self.setLayout(
             column(row(label(_("Grouped by")), self.grouping, STRETCH), (self.table, 1), note)
         )
 
-    def show_appraisal(self, appraisal: Appraisal) -> None:
+    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
         self._appraisal = appraisal
         given = tables.groupings(appraisal)
         self.grouping.set_options((words.grouping_label(appraisal, each), each) for each in given)
@@ -125,7 +127,7 @@ class BurdenTab(QWidget):
             _fill(self.table, tables.burden_columns(burden))
 
 
-def _fill(table: Table, columns: Sequence[Column]) -> None:
+def _fill(table: TableView, columns: Sequence[Column]) -> None:
     """Show the columns of a worksheet, so that the export equals the screen."""
     notes, fields = words.measure_notes(), []
     for each in columns:

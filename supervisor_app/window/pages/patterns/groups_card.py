@@ -10,7 +10,7 @@ from engine.factorisation.groups import Patterns
 from supervisor_app.language import _
 from supervisor_app.window.widgets.basics import card, column, label, show_text
 from supervisor_app.window.widgets.cells import chance_bar
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.wording import patterns as words
 
@@ -18,7 +18,7 @@ from supervisor_app.wording import patterns as words
 class GroupsCard(QWidget):
     def __init__(self, chosen: Callable[[int], object]) -> None:
         super().__init__()
-        self.table = Table(_("Patterns"))
+        self.table = TableView(_("Patterns"))
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(lambda index: chosen(int(self.table.rows[index.row()])))
         self.table.row_activated.connect(chosen)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.planning.amend import with_edit
-from engine.planning.draw import now
+from engine.planning.drawing.amend import with_edit
+from engine.planning.drawing.draw import now
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.period import Period
 from engine.planning.settings import Action, HandEdit

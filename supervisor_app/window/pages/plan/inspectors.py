@@ -6,7 +6,12 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from engine.planning.inspectors import inspector, read_inspectors, unread_columns, with_inspector
+from engine.planning.forms.inspectors import (
+    inspector,
+    read_inspectors,
+    unread_columns,
+    with_inspector,
+)
 from engine.planning.plan import Plan
 from engine.planning.settings import Inspector
 from engine.planning.summary import loads
@@ -20,7 +25,7 @@ from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import button, column, label, row
 from supervisor_app.window.widgets.inputs import fill, text_box
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import form_word
@@ -35,7 +40,7 @@ class InspectorsTab(QWidget):
         self._workspace, self._loading = workspace, Task(self)
         self._regions: tuple[str, ...] = ()
         empty = _("No inspectors yet, so the plan has no teams. Load a list, or type them below.")
-        self.table = Table(_("Inspectors"), empty)
+        self.table = TableView(_("Inspectors"), empty)
         self.table.current_changed.connect(self._pick)
         hints = (
             "",

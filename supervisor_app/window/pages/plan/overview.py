@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from engine.planning.outlook import Outlook
+from engine.planning.drawing.outlook import Outlook
 from engine.planning.plan import Plan
 from engine.planning.summary import Tally
 from supervisor_app.charts.plans import outlook_chart
@@ -17,7 +17,7 @@ from supervisor_app.window.widgets.basics import card, label, row
 from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.inputs import fill
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
 from supervisor_app.wording.plans_rules import check_numbers, check_status, check_title
 
@@ -26,7 +26,7 @@ class OverviewTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart = ChartView(_("Expected findings"), 200)
-        self.table = Table(_("Summary"))
+        self.table = TableView(_("Summary"))
         self._plan: Plan | None = None
         self._summing = Task(self)
         explain = _(
@@ -69,10 +69,10 @@ class OverviewTab(QWidget):
         self.table.show_rows(fields, len(rows))
 
 
-class ChecksTab(QWidget):
+class RuleChecksTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table(_("Rule checks"), _("Draw the plan, and each rule is checked here."))
+        self.table = TableView(_("Rule checks"), _("Draw the plan, and each rule is checked here."))
         fill(self, row(self.table))
 
     def show_plan(self, plan: Plan | None) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QTabWidget
 
-from engine.jobs.plan import Preview, plan, preview, with_plan
-from engine.planning.audit import is_kept
-from engine.planning.draw import period_of
+from engine.jobs.plan import DrawPreview, plan, preview, with_plan
+from engine.planning.audit.replay import is_kept
+from engine.planning.drawing.draw import period_of
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.period import Period
 from engine.planning.plan import Plan
@@ -17,7 +17,7 @@ from engine.problems import Problem, Refusal
 from engine.progress import Progress
 from engine.supervision.assessment import Assessment
 from supervisor_app.language import N_, _
-from supervisor_app.reports.plan import Filing
+from supervisor_app.reports.plan import PlanExport
 from supervisor_app.reports.plan_summary import checks_summary
 from supervisor_app.reports.public import list_sheets
 from supervisor_app.reports.workbook import write_workbook
@@ -25,7 +25,7 @@ from supervisor_app.window.dialogs import export
 from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.plan.exports import PlanExports
 from supervisor_app.window.pages.plan.inspectors import InspectorsTab
-from supervisor_app.window.pages.plan.overview import ChecksTab, OverviewTab
+from supervisor_app.window.pages.plan.overview import OverviewTab, RuleChecksTab
 from supervisor_app.window.pages.plan.record import RecordTab
 from supervisor_app.window.pages.plan.schedule import ScheduleTab
 from supervisor_app.window.pages.plan.settings import SettingsTab, change_settings
@@ -65,7 +65,7 @@ class PlanPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         purpose = _("Who is visited, when and by whom: a random draw, weighted by risk.")
         super().__init__(workspace, _("Plan"), purpose)
-        self.preview: Preview | None = None
+        self.preview: DrawPreview | None = None
         self._asked: _Asked | None = None
         self._previewing, self._drawing = Task(self), Task(self)
         self.exports = exports = PlanExports(self, workspace)
@@ -101,7 +101,7 @@ class PlanPage(Page):
             banner.hide()
             self.body.addWidget(banner)
 
-        self.overview, self.checks = OverviewTab(), ChecksTab()
+        self.overview, self.checks = OverviewTab(), RuleChecksTab()
         self.schedule = ScheduleTab(workspace, exports)
         self.inspectors, self.settings = InspectorsTab(workspace), SettingsTab(workspace)
         self.record = RecordTab(workspace, self.ask_to_draw)
@@ -158,7 +158,7 @@ class PlanPage(Page):
         self.settings.refresh()
         self.record.refresh()
 
-    def _show_preview(self, found: Preview) -> None:
+    def _show_preview(self, found: DrawPreview) -> None:
         self.preview, drawn, fieldwork = found, self.in_force, self.workspace.project.fieldwork
         outlook, visits = found.outlook, found.terms.visits
         self._visits.show_value(visits)
@@ -181,7 +181,7 @@ class PlanPage(Page):
             caveat = changed_since(found.changes) if found.changes else ""
             usable = bool(current) or is_kept(drawn, fieldwork)
             self._show_state(drawn, caveat, usable)
-            self.exports.filing = Filing(drawn, fieldwork, caveat) if usable else None
+            self.exports.filing = PlanExport(drawn, fieldwork, caveat) if usable else None
         self._show_exports()
 
     def _show_state(self, drawn: Plan, caveat: str, usable: bool) -> None:

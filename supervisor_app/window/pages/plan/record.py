@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from engine.jobs.plan import verify, verify_workbook
-from engine.planning.audit import Verdict
-from engine.planning.receipt import read_receipt
+from engine.planning.audit.replay import Verification
+from engine.planning.audit.replay_data import read_replay_data
 from engine.progress import Progress
 from engine.tables.sources import load_sources
 from supervisor_app.language import _
@@ -24,7 +24,7 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.inputs import fill, text_box
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import action_label, verdict_text
@@ -34,8 +34,8 @@ class RecordTab(QWidget):
     def __init__(self, workspace: Workspace, draw: Callable[[str], object]) -> None:
         super().__init__()
         self._workspace, self._verifying = workspace, Task(self)
-        self.draws = Table(_("Draws"), _("Every draw is listed here, superseded ones too."))
-        self.edits = Table(_("Changes by hand"))
+        self.draws = TableView(_("Draws"), _("Every draw is listed here, superseded ones too."))
+        self.edits = TableView(_("Changes by hand"))
         self._verdict = label(role="good", wrap=True)
         self._verify = button(_("Verify the draw"), self._verify_chosen)
         self.seed = text_box(_("Seed"), _("A recorded or publicly drawn seed"))
@@ -78,8 +78,8 @@ class RecordTab(QWidget):
     def verify_file(self, path: Path) -> None:
         project = self._workspace.project
 
-        def work(progress: Progress) -> tuple[str, str, Verdict]:
-            receipt, schedule = read_receipt(load_sources([path])[0])
+        def work(progress: Progress) -> tuple[str, str, Verification]:
+            receipt, schedule = read_replay_data(load_sources([path])[0])
             verdict = verify_workbook(receipt, schedule, project, progress)
             return receipt.code, receipt.record.seed, verdict
 
@@ -94,10 +94,10 @@ class RecordTab(QWidget):
         plan = self._workspace.project.fieldwork.plans[-1 if at is None else at]
         self._start(lambda progress: (plan.code, plan.record.seed, verify(plan, progress)))
 
-    def _start(self, work: Callable[[Progress], tuple[str, str, Verdict]]) -> None:
+    def _start(self, work: Callable[[Progress], tuple[str, str, Verification]]) -> None:
         self._verdict.hide()
         self._verifying.start(work, self._show_verdict, _("Replaying the draw"))
 
-    def _show_verdict(self, found: tuple[str, str, Verdict]) -> None:
+    def _show_verdict(self, found: tuple[str, str, Verification]) -> None:
         show_text(self._verdict, verdict_text(*found))
         set_role(self._verdict, "good" if found[2].holds else "bad")

@@ -17,13 +17,13 @@ from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import Choice, button, column, label, menu_button, row
 from supervisor_app.window.widgets.cells import chance_bar, chip
 from supervisor_app.window.widgets.inputs import fill, text_box
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.pinyin import Finder
 from supervisor_app.wording.plans import form_word, month_name, selected_label
-from supervisor_app.wording.plans_visits import Case, cases
+from supervisor_app.wording.plans_visits import ExplainedVisit, explained_visits
 from supervisor_app.wording.risks import risk_label
 
 type Test = Callable[[Visit, object], bool]
@@ -58,7 +58,7 @@ class ScheduleTab(QWidget):
         self._workspace, self._wording = workspace, Task(self)
         self._plan: Plan | None = None
         self._period = Period(0)
-        self._cases: list[Case] = []
+        self._cases: list[ExplainedVisit] = []
         self._fields: list[Field] = []
         self._finder = Finder([])
         self._search = text_box(_("Search the visits"))
@@ -73,7 +73,7 @@ class ScheduleTab(QWidget):
                 (_("Risk flags"), lambda visit, code: code in visit.flags),
             )
         ]
-        self.table = Table(_("Schedule"))
+        self.table = TableView(_("Schedule"))
         self.table.current_changed.connect(self._describe)
         self.table.row_activated.connect(self._open)
         self.table.setMinimumHeight(190)
@@ -112,7 +112,7 @@ class ScheduleTab(QWidget):
         self._export.setEnabled(allowed and len(self.table.rows) > 0)
         self._brief.setEnabled(allowed and self.table.current is not None)
 
-    def shown(self) -> list[Case]:
+    def shown(self) -> list[ExplainedVisit]:
         return [self._cases[at] for at in self.table.rows]
 
     def add(self) -> HandDialog:
@@ -122,11 +122,11 @@ class ScheduleTab(QWidget):
         chosen = next((case.visit.id for case in self._chosen()), "")
         return HandDialog(self, self._workspace, self._period, adding=False, query=chosen)
 
-    def _chosen(self) -> list[Case]:
+    def _chosen(self) -> list[ExplainedVisit]:
         rows = self.table.selected_rows().tolist() or [self.table.current]
         return [self._cases[at] for at in rows if at is not None]
 
-    def _show(self, worded: tuple[list[Case], Finder]) -> None:
+    def _show(self, worded: tuple[list[ExplainedVisit], Finder]) -> None:
         self._cases, self._finder = worded
         visits = [case.visit for case in self._cases]
         names = sorted({name for visit in visits for name in visit.team})
@@ -182,13 +182,13 @@ class ScheduleTab(QWidget):
         self._workspace.show_enterprise(self._cases[at].visit.id)
 
 
-def _worded(plan: Plan, progress: Progress) -> tuple[list[Case], Finder]:
-    told = cases(plan)
+def _worded(plan: Plan, progress: Progress) -> tuple[list[ExplainedVisit], Finder]:
+    told = explained_visits(plan)
     progress(0.7)
     return told, visit_finder(plan.visits)
 
 
-def _fields(told: Sequence[Case], staffed: bool, flagged: bool) -> list[Field]:
+def _fields(told: Sequence[ExplainedVisit], staffed: bool, flagged: bool) -> list[Field]:
     visits = [case.visit for case in told]
     who, chances = visit_fields(visits), np.array([visit.chance for visit in visits], dtype=float)
 

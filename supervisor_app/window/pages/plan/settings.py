@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLayout, QWidget
 from engine.planning.settings import (
     EU_INTERVALS,
     MOST_VISITS,
-    Measure,
     PlanSettings,
     Quota,
+    QuotaUnit,
     with_share,
 )
 from engine.supervision.assessment import CLASSES
@@ -183,9 +183,9 @@ class SettingsTab(QWidget):
         self._amount = Number(_("Quota"), 0.1, MOST_VISITS, decimals=1)
         self._amount.setValue(5)
         measures = {
-            Measure.RATE: _("% of the group"),
-            Measure.VISITS: _("visits in all"),
-            Measure.PER_INSPECTOR: _("visits per inspector"),
+            QuotaUnit.RATE: _("% of the group"),
+            QuotaUnit.VISITS: _("visits in all"),
+            QuotaUnit.PER_INSPECTOR: _("visits per inspector"),
         }
         self._measure = Choice(_("Measured in"), [(text, each) for each, text in measures.items()])
         self._quotas = column(gap=2)
@@ -209,7 +209,7 @@ class SettingsTab(QWidget):
     def _add_quota(self) -> None:
         """It replaces any other for the same group."""
         (letter, key), measure = self._group.value, self._measure.value
-        amount = self._amount.value() / (100 if measure is Measure.RATE else 1)
+        amount = self._amount.value() / (100 if measure is QuotaUnit.RATE else 1)
         new = Quota(amount, measure, letter, self._region.value, key)
         others = (
             q for q in self._settings.quotas if replace(q, amount=amount, measure=measure) != new

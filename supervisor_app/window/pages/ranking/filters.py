@@ -24,7 +24,7 @@ _ALL = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class Subset:
     """Enterprises that another page asked to have shown."""
 
     title: str
@@ -36,7 +36,7 @@ class Filters(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.group: Group | None = None
+        self.group: Subset | None = None
         self._subsets: dict[str, Callable[[], Bools]] = {}
         self.search = QLineEdit(clearButtonEnabled=True)
         self.search.setPlaceholderText(_("Name, ID or pinyin initials"))

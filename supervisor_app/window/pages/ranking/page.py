@@ -19,14 +19,14 @@ from supervisor_app.reports.sheets import TEXT, Column
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.notices import notify
-from supervisor_app.window.pages.enterprise.panel import EnterprisePanel
 from supervisor_app.window.pages.page import Page
+from supervisor_app.window.pages.ranking.enterprise.panel import EnterprisePanel
 from supervisor_app.window.pages.ranking.fields import (
     comparison_fields,
     marks_legend,
     ranking_fields,
 )
-from supervisor_app.window.pages.ranking.filters import Filters, Group
+from supervisor_app.window.pages.ranking.filters import Filters, Subset
 from supervisor_app.window.pages.ranking.insights import Insights
 from supervisor_app.window.widgets.basics import (
     button,
@@ -39,7 +39,7 @@ from supervisor_app.window.widgets.basics import (
 )
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.classes import ClassTiles
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title, method_label
 from supervisor_app.wording.problems import describe_all
@@ -61,7 +61,7 @@ class RankingPage(Page):
         self._chart_card = card(self.chart, margin=4)
         self._summary = holder(row(self.tiles, (self._chart_card, 1)))
         self._summary.setFixedHeight(74)
-        self.table = Table(_("Ranking"), _("No enterprise matches. Try fewer filters."))
+        self.table = TableView(_("Ranking"), _("No enterprise matches. Try fewer filters."))
         self.enterprise = EnterprisePanel(workspace, self.insights)
         self.enterprise.hide()
         self.notes = label(role="caution", wrap=True)
@@ -150,7 +150,7 @@ class RankingPage(Page):
 
     def show_group(self, title: str, chosen: Bools) -> None:
         self._reset()
-        self.filters.group = Group(title, chosen)
+        self.filters.group = Subset(title, chosen)
         self._enrich()
         self.filters.subset.show_value(title)
         self._filter()

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QTabWidget
 
-from engine.jobs.results import Loaded, load_results
+from engine.jobs.results import LoadedResults, load_results
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.plan import Plan
-from engine.planning.results import conflicts, with_reports
+from engine.planning.results.reports import conflicts, with_reports
 from engine.planning.summary import headway
 from engine.tables.sources import load_sources
 from supervisor_app.language import N_, _
@@ -17,8 +17,8 @@ from supervisor_app.reports.plan_results import results_sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
 from supervisor_app.window.pages.page import Page
-from supervisor_app.window.pages.results.headway import Figures, HeadwayTab
-from supervisor_app.window.pages.results.loose_ends import ConflictsTab, LooseEndsTab, UnreadTab
+from supervisor_app.window.pages.results.follow_ups import ConflictsTab, FollowUpsTab, UnreadTab
+from supervisor_app.window.pages.results.progress import Figures, ProgressTab
 from supervisor_app.window.pages.results.visits import VisitsTab
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import Choice, button, label, set_role, show_text
@@ -38,8 +38,8 @@ class ResultsPage(Page):
         self.tools.addWidget(button(_("Load results…"), self._choose, "primary", "folder"))
         self._outcome = label(role="info", wrap=True)
         self._outcome.hide()
-        self.figures, self.headway, self.visits = Figures(), HeadwayTab(), VisitsTab(workspace)
-        self.conflicts, self.loose_ends = ConflictsTab(workspace), LooseEndsTab(workspace)
+        self.figures, self.headway, self.visits = Figures(), ProgressTab(), VisitsTab(workspace)
+        self.conflicts, self.loose_ends = ConflictsTab(workspace), FollowUpsTab(workspace)
         self.unread = UnreadTab()
         self.tabs = QTabWidget()
         for tab, title in (
@@ -111,7 +111,7 @@ class ResultsPage(Page):
             _("Reading the files"),
         )
 
-    def _loaded(self, loaded: Loaded, names: str) -> None:
+    def _loaded(self, loaded: LoadedResults, names: str) -> None:
         fieldwork = with_reports(self.workspace.project.fieldwork, loaded.reports)
         self.workspace.edit(N_("Loaded field results"), names, fieldwork=fieldwork)
         disputed = conflicts(fieldwork)

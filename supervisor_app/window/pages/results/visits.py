@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.planning.fieldwork import Outcome, Report
+from engine.planning.fieldwork import Outcome, VisitReport
+from engine.planning.forms.results_sheet import read_day, report_of
 from engine.planning.plan import Plan, Visit
-from engine.planning.results import agreed, with_ruling
-from engine.planning.returns import read_day, report_of
+from engine.planning.results.reports import agreed, with_ruling
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.plan.schedule import visit_fields, visit_finder
 from supervisor_app.window.tasks import Task
@@ -26,7 +26,7 @@ from supervisor_app.window.widgets.basics import (
 )
 from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.inputs import fill, switch, text_box
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.pinyin import Finder
@@ -42,7 +42,7 @@ class VisitsTab(QWidget):
         self._plan: Plan | None = None
         self._finder: Finder | None = None
         self._indexing = Task(self)
-        self._reports: list[Report | None] = []
+        self._reports: list[VisitReport | None] = []
         self._states: list[str] = []
         self._titles = {
             _WAITING: _("No result yet"),
@@ -53,7 +53,7 @@ class VisitsTab(QWidget):
         self._search.textChanged.connect(self._filter)
         states = [(_("Any outcome"), ""), *((text, key) for key, text in self._titles.items())]
         self._state = Choice(_("Show"), states, lambda _state: self._filter())
-        self.table = Table(_("Results"), _("No visit matches the filters."))
+        self.table = TableView(_("Results"), _("No visit matches the filters."))
         self.table.current_changed.connect(self._pick)
 
         self._who = label(role="heading", wrap=True)
@@ -115,7 +115,7 @@ class VisitsTab(QWidget):
             self.table.show_rows(self._fields(self._plan, self._reports), np.flatnonzero(shown))
             self._pick()
 
-    def _fields(self, plan: Plan, reports: Sequence[Report | None]) -> list[Field]:
+    def _fields(self, plan: Plan, reports: Sequence[VisitReport | None]) -> list[Field]:
         who, states, titles, palette = (
             visit_fields(plan.visits),
             self._states,
@@ -131,7 +131,7 @@ class VisitsTab(QWidget):
         def state(at: int) -> str:
             return titles[states[at]]
 
-        def told(say: Callable[[Report], str]) -> Callable[[int], str]:
+        def told(say: Callable[[VisitReport], str]) -> Callable[[int], str]:
             return lambda at: say(report) if (report := reports[at]) else ""
 
         tint = chip(

@@ -15,7 +15,7 @@ from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import button, column, label, row, show_text
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.classes import class_field
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field
 from supervisor_app.window.workspace import Workspace
 
@@ -74,7 +74,7 @@ class ThresholdChart(ChartView):
                 painter.drawLine(round(self._held[1]), 0, round(self._held[1]), self.height())
 
 
-class Effect(QFrame):
+class RulesEffect(QFrame):
     """Changes are counted from `baseline`, the assessment when the page was opened."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -85,7 +85,7 @@ class Effect(QFrame):
         self._shown: Assessment | None = None
         self.chart = ThresholdChart()
         self.chart.moved.connect(self._drag)
-        self.counts = Table(_("Classes"))
+        self.counts = TableView(_("Classes"))
         self.moved = label(role="heading", wrap=True)
         self._moves = label(role="muted", wrap=True)
         self.show_them = button(_("Show them"), self._show_them, "link")

@@ -14,7 +14,7 @@ from supervisor_app.window.dialogs import ask_files, export
 from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.rules.classes import ClassesTab
 from supervisor_app.window.pages.rules.editor import Editor
-from supervisor_app.window.pages.rules.effect import Effect
+from supervisor_app.window.pages.rules.effect import RulesEffect
 from supervisor_app.window.pages.rules.measures import MeasuresTab
 from supervisor_app.window.pages.rules.schemes import SchemesTab
 from supervisor_app.window.pages.rules.weights import WeightsTab
@@ -39,7 +39,7 @@ class RulesPage(Page):
         self.tabs.addTab(self.classes, _("Thresholds and vetoes"))
         self.tabs.addTab(self.measures, _("Measures"))
         self.tabs.currentChanged.connect(self.follow)
-        self.effect = Effect(workspace)
+        self.effect = RulesEffect(workspace)
         self._warning = label(role="caution", wrap=True)
         presets = {"default": _("Default, with vetoes"), "published": _("As published, no vetoes")}
         entries = [(title, partial(self.use_preset, name)) for name, title in presets.items()]

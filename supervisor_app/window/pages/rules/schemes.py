@@ -29,7 +29,7 @@ from supervisor_app.window.widgets.basics import (
     row,
     set_role,
 )
-from supervisor_app.window.widgets.table import Table
+from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, text_field
 from supervisor_app.window.workspace import Workspace
 
@@ -61,7 +61,7 @@ class SchemesTab(Editor):
         self._offers: dict[Scheme, Assessment] = {}
         self.keys: dict[str, QCheckBox] = {}
         self.pairs: dict[tuple[str, str], Choice[float]] = {}
-        self.table = Table(_("Weights compared"))
+        self.table = TableView(_("Weights compared"))
         options = [(_(title), scheme) for scheme, (title, _about) in _SCHEMES.items()]
         self.scheme = Choice(_("Way to weigh"), options, lambda _scheme: self._show_scheme())
         self.use = button(_("Use these weights"), self._use, "primary")

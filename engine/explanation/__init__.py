@@ -1,1 +1,0 @@
-"""Exact SHAP values, grouped into reasons."""

@@ -1,0 +1,1 @@
+"""What forecasts and studies both learn with: XGBoost, the linear solver, SHAP and the metrics."""

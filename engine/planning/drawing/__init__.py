@@ -1,0 +1,1 @@
+"""The draw: who is visited, when and by whom."""

@@ -1,0 +1,1 @@
+"""The sheets that people fill in: the list of inspectors and the field results."""

@@ -1,0 +1,1 @@
+"""What the visits found, and what follows from it."""

@@ -1,0 +1,1 @@
+"""The first stage of reading: what a single cell says."""

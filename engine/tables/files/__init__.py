@@ -1,0 +1,1 @@
+"""The second stage of reading: a file's bytes become grids of cells."""

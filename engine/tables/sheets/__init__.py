@@ -1,0 +1,1 @@
+"""The third stage of reading: a grid becomes tables, with named columns, ids and years."""

@@ -1,0 +1,211 @@
+"""Which rows below a header are data, and not totals, notes or the header again."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.tables.cells.grid import Cell, Grid, Tick, address
+from engine.tables.cells.periods import period, year_named
+from engine.tables.cells.vocabulary import folded, recognise, squeezed, words
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.sheets.headings import known_name
+from engine.tables.sheets.layout import Layout, is_value
+
+_CODE = re.compile(r"[\w./#'=\"+-]*\d[\w./#\"-]*", re.ASCII)
+# The names of listed firms under special treatment begin with *ST.
+_REMARK = re.compile(r"。|^[#`]|^\*(?!ST)")
+_MOST_REMARKS = 2000
+
+
+class _Says(IntEnum):
+    NOTHING = 0
+    CODE = 1
+    LETTERS = 2
+    WORDS = 3
+    REMARK = 4
+    NOTE = 5
+    TOTAL = 6
+    HEADER = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """rows: the data rows, ascending.
+    section_years: for each, the year of the nearest caption above it in the body, or 0.
+    remarks: the notes among and below them.
+    next_start: where another table with other columns begins, or None.
+    """
+
+    rows: Ints
+    section_years: Ints
+    remarks: tuple[str, ...]
+    next_start: int | None
+
+
+def find_body(
+    grid: Grid,
+    layout: Layout,
+    filled: Ints,
+    key_columns: tuple[int | None, int | None],
+    findings: Findings,
+    tick: Tick,
+) -> Body:
+    """`key_columns` are those of the id and the name."""
+    rows = np.flatnonzero(filled[layout.bottom + 1 :]) + layout.bottom + 1
+    first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
+    key = next(place for place in (*key_columns, first) if place is not None)
+    said = _judged(grid, rows, first, key, key_columns[1], tick)
+    # Alone in a row, words are an enterprise only in the column of names.
+    is_stray = (said == _Says.NOTHING) | (
+        (said == _Says.WORDS) & (key == key_columns[0]) & grid.columns[key].filled()[rows]
+    )
+    is_sparse = filled[rows] <= max(1, len(layout.headings) // 3)
+    notes = (
+        (said == _Says.NOTE)
+        | ((said == _Says.REMARK) & is_sparse)
+        | (is_stray & (filled[rows] == 1))
+    )
+    totals = said == _Says.TOTAL
+    suspects = (said == _Says.HEADER) | _holding(grid, layout.headings[key].text)[rows]
+    repeats, stop = _headers_again(grid, layout, rows, suspects, tick)
+    data = ~(notes | totals | repeats)
+    stop = min(stop, _other_table(grid, filled, rows[data], said[data] > _Says.CODE))
+    data &= rows < stop
+    next_start = None
+    if stop < grid.height:
+        next_start = int(rows[data][-1]) + 1 if data.any() else layout.bottom + 1
+    within = rows < (next_start or stop)
+
+    def describe(row: int) -> tuple[str, dict[str, str | int | float]]:
+        column, text = next((at, cell) for at, cell in enumerate(grid.row(row)) if cell)
+        return address(row, column), {"text": text[:60]}
+
+    findings.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
+    data &= ~_too_long(grid, layout, rows, data, findings)
+    remarks = {
+        row: " ".join(filter(None, grid.row(row, 50)))
+        for row in rows[notes & within][:_MOST_REMARKS].tolist()
+    }
+    years = _section_years(remarks, rows[data])
+    return Body(rows[data].astype(np.int32), years, tuple(remarks.values()), next_start)
+
+
+def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick: Tick) -> Ints:
+    """What each row's key says. Without one, its name does. A total or note may lead the row."""
+    said = _said(grid, key, rows, tick)
+    blank = said == _Says.NOTHING
+    if name is not None:
+        said[blank] = _said(grid, name, rows[blank], tick)
+    if first == key:
+        return said
+    leading = _said(grid, first, rows, tick)
+    leads = (leading == _Says.NOTE) | (blank & (leading > np.maximum(said, _Says.WORDS)))
+    # A total may count the enterprises where their names stand: 小计, 12家.
+    if first != name and 2 * np.count_nonzero(totals := leading == _Says.TOTAL) < len(rows):
+        leads |= totals
+    return np.where(leads, leading, said)
+
+
+def _holding(grid: Grid, text: str) -> Bools:
+    """The rows that have this text in any column."""
+    found = np.zeros(grid.height, bool)
+    for cells in grid.columns if text else ():
+        found |= cells.holding(text)
+    return found
+
+
+def _said(grid: Grid, column: int, rows: Ints, tick: Tick) -> Ints:
+    cells = grid.columns[column].at(rows)
+    said: Ints = cells.each(_says, np.int8, tick)[cells.codes]
+    return said
+
+
+def _says(cell: Cell) -> _Says:
+    if not isinstance(cell, str):
+        return _Says.CODE
+    if _CODE.fullmatch(cell):
+        return _Says.CODE
+    if not cell:
+        return _Says.NOTHING
+    text = squeezed(cell[:100])
+    key = text if text.isalnum() else folded(text)
+    if re.fullmatch(words().total, key):
+        return _Says.TOTAL
+    if re.fullmatch(words().hint, text):
+        return _Says.NOTE
+    noted = re.match(words().note, key)
+    if ":" in cell or "：" in cell:
+        return _Says.NOTE if noted else _Says.REMARK
+    if recognise(cell):
+        return _Says.HEADER
+    if cell.isascii() and cell.isalpha():
+        return _Says.LETTERS
+    is_remark = (noted and len(noted[0]) > 1) or _REMARK.search(cell)
+    return _Says.REMARK if is_remark or ("年" in cell and year_named([cell])) else _Says.WORDS
+
+
+def _headers_again(
+    grid: Grid, layout: Layout, rows: Ints, suspects: Bools, tick: Tick
+) -> tuple[Bools, int]:
+    """The rows that repeat the header, as on each printed page, and the first of another one."""
+    header = [grid.row(row) for row in range(layout.top, layout.bottom + 1)]
+    repeats = np.zeros(len(rows), bool)
+    for place in np.flatnonzero(suspects):
+        tick()
+        row = int(rows[place])
+        cells = grid.row(row)
+        if cells in header:
+            # Years or units in a lower row of the header may have changed.
+            top = row - header.index(cells)
+            again = [grid.row(at) for at in range(top, min(top + len(header), grid.height))]
+            if again != header and len(header) > 1:
+                return repeats, row
+            repeats[np.searchsorted(rows, top) : np.searchsorted(rows, top + len(header))] = True
+        elif len(set(map(known_name, cells)) - {""}) > 1:
+            return repeats, row
+    return repeats, grid.height
+
+
+def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools) -> int:
+    """The header of a summary or the like: after a gap, words where the table has values."""
+    after_gap = np.flatnonzero((np.diff(rows) > 1) & worded[1:] & (filled[rows[1:]] > 1)) + 1
+    for place in after_gap[:_MOST_REMARKS].tolist():
+        row, last = int(rows[place]), int(rows[place - 1])
+        above = {at: cell for at, cell in enumerate(grid.row(last)) if cell}
+        cells = {at: cell for at, cell in enumerate(grid.row(row)) if cell}
+        are_words = not any(is_value(cell) or period(cell) for cell in cells.values())
+        below_values = any(is_value(above[at]) for at in cells.keys() & above.keys())
+        is_other_shape = row + 1 < grid.height and filled[row + 1] == filled[row] != filled[last]
+        if are_words and below_values and (is_other_shape or any(map(known_name, cells.values()))):
+            return row
+    return grid.height
+
+
+def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Findings) -> Bools:
+    """In a text file, a separator left unquoted moves every later value into the wrong column."""
+    if not grid.separator or grid.lengths is None or not data.any():
+        return np.zeros(len(rows), bool)
+    header = int(grid.lengths[layout.top : layout.bottom + 1].max())
+    named = max((place + 1 for place, each in enumerate(layout.headings) if each.parts), default=0)
+    long = np.zeros(len(rows), bool)
+    for cells in grid.columns[named:]:
+        long |= cells.filled()[rows]
+    long &= data & (grid.lengths[rows] > header)
+    findings.add_each(
+        TableProblem.ROW_TOO_LONG, grid.place, rows[long], lambda row: (address(row, header), {})
+    )
+    short = rows[data & (grid.lengths[rows] < header)].tolist()
+    if short == [grid.height - 1]:
+        findings.add(TableProblem.ENDS_EARLY, grid.cell(short[0], int(grid.lengths[-1])))
+    return long
+
+
+def _section_years(remarks: dict[int, str], rows: Ints) -> Ints:
+    captions = {
+        row: text for row, text in remarks.items() if not re.match(words().note, folded(text))
+    }
+    years = {-1: 0} | {row: year for row, text in captions.items() if (year := year_named([text]))}
+    return np.array(list(years.values()), np.int16)[np.searchsorted(list(years), rows) - 1]

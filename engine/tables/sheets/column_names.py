@@ -1,0 +1,287 @@
+"""The name under which each column of a table is read."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+
+from engine.arrays import Ints
+from engine.tables.cells.grid import Cells, Grid, letters, spelt
+from engine.tables.cells.vocabulary import Content, content_of, folded, recognise, terms
+from engine.tables.options import LEFT_OUT, OWN_NAME
+from engine.tables.sheets.column_contents import Sort, cannot_be_yes_no, share, tally
+from engine.tables.sheets.column_inference import key_in_values, subject, surroundings, vague_names
+from engine.tables.sheets.headings import OWN, Heading, heading, is_unit, scope_of
+from engine.tables.sheets.layout import Layout
+
+UNIT = "(unit)"
+_WHO = ("name", "industry", "region")
+_SAMPLED_ROWS = 5000
+_KEY_WITHIN = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    """key: the same for this column in every year's file, and for every year of a wide table.
+    name: a known name, its own, `UNIT` or `LEFT_OUT`.
+    known: the known name that the header has, even if another column is read under it.
+    period: that of its values, in a table with a column per year; else 0.
+    """
+
+    index: int
+    heading: Heading
+    key: str
+    name: str
+    known: str = ""
+    chosen: bool = False
+    period: int = 0
+
+    @property
+    def when(self) -> tuple[int, int]:
+        """The period and the scope that set it apart from others of its name."""
+        return self.period, self.heading.scope if self.period else OWN
+
+
+class Choices:
+    """What the user has said that headers mean, exactly or apart from case and spacing."""
+
+    def __init__(self, said: Mapping[str, str]) -> None:
+        self._said = {folded(header) or header: name for header, name in said.items()} | dict(said)
+
+    def of(self, *headers: str) -> str:
+        keys = (*headers, *map(folded, headers))
+        name = next((self._said[key] for key in keys if key and key in self._said), "")
+        known = name not in (OWN_NAME, LEFT_OUT) and recognise(name)
+        return known[0] if known else name
+
+
+def name_columns(grid: Grid, layout: Layout, rows: Ints, choices: Choices) -> list[Column]:
+    sample, about = rows[:_SAMPLED_ROWS], subject(grid.place, layout.titles)
+    headers = [each.text for each in layout.headings]
+    vague = vague_names(surroundings(grid.place, (*layout.titles, *headers)))
+
+    def cells(column: Column) -> Cells:
+        return grid.columns[column.index].at(sample)
+
+    present = [
+        (index, each)
+        for index, each in enumerate(layout.headings)
+        if each.parts or grid.columns[index].filled()[rows].any()
+    ]
+    columns, seen = [], Counter[object]()
+    for index, each in present:
+        seen[each.stem, each.period, each.scope] += bool(each.stem)
+        twin = seen[each.stem, each.period, each.scope]
+        known, rank = vague.get(folded(each.stem), (each.known, each.rank))
+        found = replace(each, known=known, rank=rank)
+        columns.append(_first_guess(index, found, choices, about, twin))
+    columns = [column if column.chosen else _checked(column, cells) for column in columns]
+    columns = _with_periods(_with_id(_with_key(columns, cells), cells), choices)
+    return _distinct(_with_measures(columns))
+
+
+def _first_guess(index: int, found: Heading, choices: Choices, about: str, twin: int) -> Column:
+    """`about` names a column headed by a year alone. `twin` counts this header's columns so far."""
+    if found.period and not found.stem:
+        named = heading([about])
+        found = replace(
+            found, stem=named.stem or about, known=named.known, unit=found.unit or named.unit
+        )
+    key = found.stem or found.text or f"Column {letters(index)}"
+    full = " ".join(found.parts)
+    if twin > 1:
+        key = f"{key} ({twin})"
+        said = choices.of(key) or (choices.of(full) if len(found.parts) > 1 else "")
+    else:
+        said = choices.of(full, found.text, key, *reversed(found.parts))
+    known = found.known if not said else "" if said in (OWN_NAME, LEFT_OUT) else said
+    name = LEFT_OUT if said == LEFT_OUT else known or found.text or key
+    return Column(index, found, key, name, known, bool(said))
+
+
+def _own(column: Column) -> Column:
+    name = column.key if column.period else column.heading.text or column.key
+    return replace(column, name=name, known="")
+
+
+def _checked(column: Column, cells: Callable[[Column], Cells]) -> Column:
+    """Some headers mean different things in different files, and the values tell which."""
+    if content_of(column.known) == Content.YES_NO and cannot_be_yes_no(tally(cells(column))):
+        return _own(column)
+    if folded(column.key) in ("单位", "unit", "units", "计量单位", "金额单位", "货币单位"):
+        texts = _texts(cells(column))
+        if texts and all(map(is_unit, texts)):
+            return replace(column, name=UNIT, known="")
+    if column.known == "statement_type":
+        scopes = [scope_of(text) for text in _texts(cells(column))]
+        if not scopes or scopes.count(None) > len(scopes) / 3:
+            return _own(column)
+    if (
+        folded(column.key) in ("area", "index")
+        and share(tally(cells(column)), Sort.NUMBER) > 0.5
+        and not _is_serial(cells(column))
+    ):
+        return _own(column)
+    if not column.heading.parts and _is_serial(cells(column)):
+        return replace(column, name="row_number", known="row_number")
+    return column
+
+
+def _texts(cells: Cells) -> list[str]:
+    return [text for text in map(spelt, cells.values(0, 200)) if text]
+
+
+def _is_serial(cells: Cells) -> bool:
+    """Whether the values count upward from 0 or 1, in whatever order the rows are."""
+    texts = [text for text in map(spelt, cells.values()) if text]
+    numbers = {int(text) for text in texts if re.fullmatch(r"0|[1-9][0-9]{0,7}", text)}
+    if len(numbers) <= 0.7 * len(texts):
+        return False
+    return len(cells.codes) == _SAMPLED_ROWS or (
+        min(numbers) <= 1 and max(numbers) <= 1.3 * len(numbers)
+    )
+
+
+def _with_key(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
+    """Where no header names an id, values may show one; or names, if there are none of those."""
+    if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
+        return columns
+    has_names = any(column.known == "name" for column in columns)
+    for place, column in enumerate(columns[:_KEY_WITHIN]):
+        if not column.chosen and content_of(column.known) in (None, Content.PERIOD):
+            known = key_in_values(column.key, _texts(cells(column)))
+            if known and not (known == "name" and has_names):
+                columns[place] = replace(column, name=known, known=known)
+                has_names |= known == "name"
+    return columns
+
+
+def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
+    """The best id column is named "id". The others keep their `known` kind, to link files."""
+    names = [column for column in columns if column.known == "name"]
+    periods = [column for column in columns if content_of(column.known) == Content.PERIOD]
+    ids = [c for c in columns if content_of(c.known) == Content.ID and c.known != "row_number"]
+    numbers = [column for column in columns if column.known == "row_number"]
+
+    def variety(*some: Column) -> int:
+        known = cells(some[0]).filled()
+        return len(set(zip(*(cells(c).codes[known].tolist() for c in some), strict=True)))
+
+    def stays_with_its_name(column: Column) -> bool:
+        return variety(column) == variety(column, names[0]) < int(cells(column).filled().sum())
+
+    if not ids:
+        vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
+        ids = [c for c in vague if not names or not _is_serial(cells(c)) or stays_with_its_name(c)]
+
+    def counts_records(column: Column) -> bool:
+        """A database's own key is new in every row, while the enterprise recurs over time."""
+        rows = len(cells(column).codes)
+        if column.chosen or not periods or variety(column) < rows or rows < 6:
+            return False
+        others = [other for other in ids if other is not column]
+        if column.known == "row_number" or _is_serial(cells(column)):
+            others += names
+        return any(variety(o) <= 0.7 * variety(o, periods[0]) >= 0.35 * rows for o in others)
+
+    records = [c for c in ids if folded(c.key) in ("id", "编号", "no", "nr") and counts_records(c)]
+    ids = [column for column in ids if column not in records]
+    order = list(terms())
+    most = max(map(variety, ids), default=0)
+    best = min(
+        ids,
+        key=lambda c: (
+            not c.chosen,
+            variety(c) < 0.8 * most,
+            order.index(c.known),
+            c.heading.rank,
+            c.key,
+        ),
+        default=None,
+    )
+
+    def renamed(column: Column) -> Column:
+        if column is best:
+            return replace(column, name="id", known=column.known.replace("row_number", "id"))
+        if column in records or column in numbers:
+            return replace(column, name=LEFT_OUT, known="")
+        return replace(_own(column), known=column.known) if column in ids else column
+
+    return list(map(renamed, columns))
+
+
+def _with_periods(columns: list[Column], choices: Choices) -> list[Column]:
+    """Periods in headers count only where no column gives the year."""
+    dated = [
+        c
+        for c in columns
+        if c.heading.period and content_of(c.known) not in (Content.ID, Content.PERIOD)
+    ]
+    series = Counter(column.key for column in dated)
+    names = {column.name for column in columns}
+    wide = "year" not in names and ("date" not in names or max(series.values(), default=0) > 1)
+    changed = {}
+    for column in dated:
+        if column.name == LEFT_OUT or (column.known in _WHO and series[column.key] == 1):
+            continue
+        if wide:
+            changed[column.index] = replace(
+                column, name=column.known or column.key, period=column.heading.period
+            )
+        elif not (column.chosen and choices.of(column.heading.text)):
+            changed[column.index] = _own(column)
+    if wide and changed:
+        changed |= {column.index: _own(column) for column in columns if column.name == "date"}
+    return [changed.get(column.index, column) for column in columns]
+
+
+def _with_measures(columns: list[Column]) -> list[Column]:
+    """A column of measure names needs one of values, or columns headed by years alone."""
+    names = {column.name for column in columns}
+    years = [
+        c
+        for c in columns
+        if c.period and not any(map(str.isalpha, re.sub("[年度]", "", c.heading.text)))
+    ]
+    if "measure_name" in names and years:
+        return [
+            replace(c, name="measure_value", known="measure_value") if c in years else c
+            for c in columns
+        ]
+    if {"measure_name", "measure_value"} <= names:
+        return columns
+    return [_own(c) if c.name in ("measure_name", "measure_value") else c for c in columns]
+
+
+def _distinct(columns: list[Column]) -> list[Column]:
+    """Of columns with one name, the best fit keeps it, and the others take their own."""
+    rivals = defaultdict(list)
+    for column in columns:
+        rivals[column.name, column.when].append(column)
+    taken, changed = set(rivals), {}
+    for (name, when), group in rivals.items():
+        group.sort(
+            key=lambda c: (not c.chosen, not c.known, c.heading.scope, c.heading.rank, c.key)
+        )
+        # A column that was denied a known name must not get it back through its own header.
+        keeps = (
+            bool(group[0].known) if content_of(name) else len({c.heading.parts for c in group}) == 1
+        )
+        for column in group[keeps:] if name != LEFT_OUT else ():
+            free = next(
+                n for n in _other_names(column) if (n, when) not in taken and not content_of(n)
+            )
+            taken.add((free, when))
+            known = column.known if content_of(column.known) == Content.ID else ""
+            changed[column.index] = replace(column, name=free, known=known)
+    return [changed.get(column.index, column) for column in columns]
+
+
+def _other_names(column: Column) -> Iterator[str]:
+    """Its own header, then that with its groups, then numbered ones."""
+    own = _own(column).name
+    yield own
+    parts = (part for part in column.heading.parts if not column.period or heading([part]).stem)
+    yield " ".join(parts) or own
+    yield from (f"{own} ({number})" for number in count(2))

@@ -1,0 +1,175 @@
+"""What the header cells above one column say: its name, period, unit and statement."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.tables.cells.periods import split_period
+from engine.tables.cells.values import Unit, plain_text, unit
+from engine.tables.cells.vocabulary import Content, content_of, folded, recognise, squeezed, words
+
+# Wind and iFinD put their parameters after the name: 资产总计 [报告期] 2019年报 [单位] 万元.
+_TAG = re.compile(
+    r"\[(单位|單位|[^\[\]\d]{0,4}(?:期|年度|年份|类型|類型|币种|幣種|级别|标准|方式))\]([^\[\n]*)"
+)
+_BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]*)[)\]】〕]")
+_BEFORE_UNIT = re.compile(r"[/_,:\s]+|(?=[十百千]?[万萬亿億千]元$)")
+_HARMLESS = re.compile("或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|")
+_TURNED_ROUND = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[=:为](否|no)")
+# A query across CSMAR's tables puts the table's name first: FS_Combas.Stkcd.
+_TABLE_NAME = re.compile(r"^(?:[A-Z]{2,5}|csmar)_\w+\.", re.ASCII)
+_SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
+
+OWN, SEPARATE, PARTIAL = 0, 1, 2
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The meaning of a column's header.
+
+    parts: its cells from the top, without blanks and repeats.
+    text: its own name, as written.
+    stem: its own name without the period, for a table with a column per year.
+    known: the known name, or "". `rank` is lower for a header that fits it better.
+    scope: whose statement it is: `OWN`, `SEPARATE` or `PARTIAL`.
+    """
+
+    parts: tuple[str, ...]
+    text: str
+    stem: str
+    known: str = ""
+    rank: int = 0
+    period: int = 0
+    unit: Unit | None = None
+    scope: int = OWN
+
+
+@dataclass(frozen=True)
+class _Cell:
+    stem: str
+    known: tuple[str, int] | None = None
+    period: int = 0
+    unit: Unit | None = None
+    scope: int | None = None
+
+
+def heading(cells: Sequence[str]) -> Heading:
+    parts = tuple(dict.fromkeys(filter(None, map(_written, cells))))
+    read = [_cell(cell) for cell in dict.fromkeys(cells) if _written(cell)]
+    # Below a name, a row of units holds words such as 年, which alone would be a name too.
+    named = [
+        cell for place, cell in enumerate(read) if cell.stem and not (place and is_unit(cell.stem))
+    ]
+    period = next((cell.period for cell in reversed(read) if cell.period), 0)
+    stem = named[-1].stem if named else ""
+    text = next(
+        (p for p, cell in zip(parts, read, strict=False) if named and cell is named[-1]), ""
+    )
+    known = _known(named)
+    return Heading(
+        parts,
+        text if text and not (period and not named[-1].period) else " ".join(parts),
+        stem,
+        *(known or ("", 0)),
+        period,
+        _telling([cell.unit for cell in read]),
+        next((cell.scope for cell in read if cell.scope is not None), OWN),
+    )
+
+
+def known_name(cell: str) -> str:
+    known = _cell(cell).known
+    return known[0] if known else ""
+
+
+def is_unit(cell: str) -> bool:
+    return bool(cell) and len(cell) < 30 and unit(cell.strip("[]")) is not None
+
+
+def scope_of(text: str) -> int | None:
+    key, known = folded(text), words()
+    scopes = ((known.separate, SEPARATE), (known.consolidated, OWN), (known.partial, PARTIAL))
+    return next((scope for pattern, scope in scopes if re.fullmatch(pattern, key)), None)
+
+
+def _known(named: list[_Cell]) -> tuple[str, int] | None:
+    """The lowest cell decides, unless it is a label for the field code above it."""
+    if not named:
+        return None
+    if len(named) > 1 and (joined := recognise(named[-2].stem + named[-1].stem)):
+        return joined
+    if named[-1].known or len(named) == 1:
+        return named[-1].known
+    code = named[-2]
+    is_code = code.stem.isascii() and not named[-1].stem.isascii()
+    return (
+        code.known
+        if is_code
+        or re.fullmatch(r"(是否|是/否|有无|金额|期末.{0,2}|本期.{0,2})(\(.*\))?", named[-1].stem)
+        else None
+    )
+
+
+def _written(cell: str) -> str:
+    return plain_text(cell).lstrip("#\ufeff ") or ("#" if cell == "#" else "")
+
+
+@lru_cache(maxsize=4096)
+def _cell(cell: str) -> _Cell:
+    if cell == "#":
+        return _Cell(cell, recognise("row_number"))
+    text = unicodedata.normalize("NFKC", cell[:300]).lstrip("#\ufeff ")
+    if not re.search(r"[%‰\d(\[]", text) and (known := recognise(text)):
+        return _Cell(_written(cell), known, unit=unit(text))
+    tags = [value.strip() for _tag, value in _TAG.findall(text)]
+    rest, period = split_period(_TAG.sub("", text))
+    stem = _written(re.sub(r"[(\[]\s*[)\]]", "", rest)).strip(" _-.,:/")
+    bare, asides = _apart(stem)
+    found, scope, qualified = unit(stem.strip("[]")), None, False
+    for aside in (*tags, *asides):
+        if is_unit(aside):
+            found = _telling([found, unit(aside)])
+        elif len(aside) > 1 and scope_of(aside) is not None:
+            scope = scope_of(aside)
+        elif named := split_period(aside)[1]:
+            period = named
+        elif aside not in tags:
+            qualified |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
+    is_share = "%" in stem or (found is not None and found.size < 1)
+    known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, asides)
+    # 净利润(同比) and 净利润(%) are not the profit.
+    is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
+    if is_other or _TURNED_ROUND.search(squeezed(stem)):
+        known = None
+    return _Cell(stem, known, period, found, scope)
+
+
+def _telling(units: list[Unit | None]) -> Unit | None:
+    """The last that has a size: a currency beside 万元 must not undo it."""
+    return max(
+        reversed([each for each in units if each]), key=lambda each: each.size != 1, default=None
+    )
+
+
+def _apart(stem: str) -> tuple[str, list[str]]:
+    """A name, and the remarks that stand in brackets or follow it as a unit."""
+    bare = _BRACKETS.sub("", stem).strip()
+    asides = [
+        piece
+        for aside in _BRACKETS.findall(stem)
+        for piece in ([aside] if is_unit(aside) else re.split("[,;]", aside))
+    ]
+    cuts = () if recognise(bare) else _BEFORE_UNIT.finditer(bare, 1)
+    cut = next((cut for cut in cuts if is_unit(bare[cut.end() :])), None)
+    return (bare[: cut.start()], [*asides, bare[cut.end() :]]) if cut else (bare, asides)
+
+
+def _bilingual(bare: str, asides: list[str]) -> tuple[str, int] | None:
+    """A header given twice, as in "Stkcd 证券代码" or "排污者 (Name)"."""
+    if halves := _SCRIPTS.fullmatch(bare):
+        first, second = (recognise(half) for half in halves.groups() if half)
+        return first if first and second and first[0] == second[0] else None
+    translations = (a for a in asides if a.isascii() != bare.isascii() and not is_unit(a))
+    return next(filter(None, map(recognise, translations)), None)

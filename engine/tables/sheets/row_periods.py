@@ -1,0 +1,136 @@
+"""The period of each row: from a column, else from the title, the sheet's name or the file's."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.problems import Place
+from engine.tables.cells.grid import Cell, Cells, Grid, Tick, address, last_filled, spelt
+from engine.tables.cells.periods import YEAR, part_of_year, period, period_reader, year_named
+from engine.tables.cells.text_columns import distinct
+from engine.tables.problems import Findings, TableProblem
+from engine.tables.report import YearFrom
+from engine.tables.sheets.column_names import Column
+
+_STRAY_YEARS = 3
+
+
+def periods_in_columns(
+    grid: Grid,
+    columns: Sequence[Column],
+    rows: Ints,
+    table_year: Callable[[], int],
+    findings: Findings,
+    tick: Tick,
+) -> Ints | None:
+    """0 where a row has none. None if there is no such column, or nothing in it is a period.
+
+    `table_year` completes the dates that name no year, such as 7月3日.
+    """
+    found: dict[str, Ints] = {}
+    dating = sorted(
+        (c for c in columns if c.name in ("year", "date")), key=lambda c: c.name == "date"
+    )
+    for column in dating:
+        cells = grid.columns[column.index].at(rows)
+        periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, tick)
+        if column.name == "year" and all(len(spelt(each)) < 4 for each in cells.values(0, 200)):
+            periods = np.where(periods > 0, periods, cells.each(_short_year, np.int32, tick))
+        elif len(dating) == 1 and not periods.all():
+            days = cells.each(_day_alone, np.int32, tick) * (periods == 0)
+            if days.any() and (year := table_year()):
+                periods = np.where(days > 0, year * YEAR + days, periods)
+        if periods.any():
+            found[column.name] = periods[cells.codes]
+    if not found:
+        return None
+    periods = found["year"] if "year" in found else found["date"]
+    if len(found) == 2:
+        dates = found["date"]
+        periods = np.where((periods == 0) | (periods // YEAR == dates // YEAR), dates, periods)
+    elif len(dating) == 2 and "year" in found:
+        periods = np.where(
+            periods > 0, periods // YEAR * YEAR + _days(grid, dating[1], rows, tick), 0
+        )
+    column = next(column for column in dating if column.name in found)
+    cells = grid.columns[column.index].at(rows)
+    blank = ~cells.filled() & (periods == 0)
+    if was_merged(blank):
+        findings.add(TableProblem.FILLED_DOWN, grid.place, column=column.heading.text)
+        periods = periods[last_filled(blank)]
+    periods[_strays(periods // YEAR)] = 0
+    _report_missing(grid.place, cells, column, rows, periods == 0, findings)
+    return periods
+
+
+def _short_year(cell: Cell) -> int:
+    return period(f"{spelt(cell)}年") if re.fullmatch(r"\d\d", spelt(cell)) else 0
+
+
+def _day_alone(cell: Cell) -> int:
+    return 0 if spelt(cell).isdecimal() else part_of_year(cell, in_quarters=False)
+
+
+def _days(grid: Grid, column: Column, rows: Ints, tick: Tick) -> Ints:
+    cells = grid.columns[column.index].at(rows)
+    in_quarters = bool(re.search("季|quarter", column.key.lower()))
+    days: Ints = cells.each(lambda cell: part_of_year(cell, in_quarters), np.int32, tick)
+    return days[cells.codes]
+
+
+def was_merged(blank: Bools) -> bool:
+    """Whether a key is written only where it changes, as merged cells are when saved as text."""
+    return bool(len(blank) > 3 and not blank[0] and blank.mean() >= 0.45)
+
+
+def year_around(
+    place: Place, titles: Sequence[str], findings: Findings, sheet_first: bool
+) -> tuple[int, YearFrom]:
+    """The year that the surroundings of a table name, or 0."""
+    path = PurePosixPath(place.file)
+    titled, sheet = year_named(list(titles)), year_named([place.sheet])
+    filed = next(filter(None, (year_named([name]) for name in reversed(path.parts))), 0)
+    if sheet and sheet_first:
+        titled = 0
+    other = sheet or year_named([path.name])
+    if titled and other and titled != other:
+        findings.add(TableProblem.YEARS_DIFFER, place, title=titled, name=other)
+    named = ((titled, YearFrom.TITLE), (sheet, YearFrom.SHEET), (filed, YearFrom.FILE))
+    return next((each for each in named if each[0]), (0, YearFrom.NOWHERE))
+
+
+def titles_are_copies(grids: Sequence[Grid]) -> bool:
+    """Whether sheets named for different years have one year in their titles, left from copying."""
+    titled = [
+        year_named([" ".join(grid.row(row, 50)) for row in range(min(2, grid.height))])
+        for grid in grids
+    ]
+    pairs = {
+        (title, year)
+        for title, grid in zip(titled, grids, strict=True)
+        if title and (year := year_named([grid.place.sheet]))
+    }
+    return len({title for title, _year in pairs}) < len(pairs)
+
+
+def _strays(years: Ints) -> Bools:
+    """A mistyped year, such as 2091, would otherwise become the latest."""
+    present = distinct(years[years > 0])
+    apart = present[1:][(np.diff(present) > _STRAY_YEARS) & (present[1:] > date.today().year)]
+    return years >= apart[0] if len(apart) else np.zeros(len(years), bool)
+
+
+def _report_missing(
+    place: Place, cells: Cells, column: Column, rows: Ints, missing: Bools, findings: Findings
+) -> None:
+    findings.add_each(
+        TableProblem.ROW_WITHOUT_YEAR,
+        place,
+        np.flatnonzero(missing),
+        lambda at: (address(int(rows[at]), column.index), {"value": spelt(cells[at])[:60]}),
+        column.heading.text,
+    )
