@@ -46,7 +46,7 @@ def tour(window):
     yield "plan"
     invent_results(window.project_actions.workspace, page.in_force)
     results = visit(window, "results")
-    results.tabs.setCurrentWidget(results.headway)
+    results.tabs.setCurrentWidget(results.progress)
     yield "results"
 
 

@@ -1,1 +1,1 @@
-"""What the window, a script or a notebook calls."""
+"""Each job as a plain function, for a script or a notebook. The Session calls the same ones."""

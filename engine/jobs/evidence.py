@@ -8,7 +8,6 @@ from engine.evidence.forward import Evidence, forward_test
 from engine.evidence.payoff import Payoff, payoff
 from engine.evidence.verdict import ForwardVerdict, averages, calibration, verdict
 from engine.jobs.rank import indicators_in
-from engine.planning.fieldwork import Fieldwork
 from engine.progress import Progress, unwatched
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
@@ -46,6 +45,6 @@ def summarise(
     )
 
 
-def planned_visits(panel: Panel, fieldwork: Fieldwork) -> int:
+def planned_visits(panel: Panel, wanted: int | None) -> int:
     """The number set for the plan or, until one is, about a tenth of the register."""
-    return fieldwork.settings.visits or max(1, round(float(f"{len(panel.register) / 10:.2g}")))
+    return wanted or max(1, round(float(f"{len(panel.register) / 10:.2g}")))

@@ -1,25 +1,22 @@
 """The plan job: preview a draw, make it, and verify one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from engine.jobs.derive import read_project
 from engine.jobs.evidence import EvidenceSummary, evidence, summarise
-from engine.jobs.rank import fitted_to, rank
-from engine.planning.audit.replay import Change, ScheduleEntry, Verification, changes, entry, replay
-from engine.planning.audit.replay_data import ReplayData
+from engine.jobs.rank import fitted_to
+from engine.jobs.risks import risk_flags, risks
+from engine.planning.audit.replay import Change, Verification, changes, entry, is_kept, replay
 from engine.planning.drawing.draw import Flags, draw_plan, request, warnings
 from engine.planning.drawing.lottery import fresh_seed
 from engine.planning.drawing.outlook import Outlook, outlook
-from engine.planning.drawing.pool import Pool, build_pool
+from engine.planning.drawing.pool import Pool
 from engine.planning.drawing.selection import select
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.packing import unpack
 from engine.planning.plan import Plan
 from engine.planning.settings import DrawRequest
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
-from engine.project.project import Project
 from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 
@@ -29,7 +26,9 @@ class DrawPreview:
     """What drawing now would mean.
 
     obstacles: why a draw would be refused. Regions and recusals show theirs only in the draw.
-    changes: since the plan in force for this period was drawn, if there is one.
+    in_force: the plan that a draw would supersede, if any.
+    changes: since that plan was drawn.
+    may_export: that plan is still current, or has been kept in force.
     """
 
     terms: DrawRequest
@@ -37,7 +36,9 @@ class DrawPreview:
     regions: tuple[str, ...]
     obstacles: tuple[Problem, ...]
     warnings: tuple[Problem, ...]
+    in_force: Plan | None
     changes: tuple[Change, ...]
+    may_export: bool
 
 
 def preview(
@@ -55,13 +56,16 @@ def preview(
         obstacles = refusal.problems
     progress(0.5)
     drawn = fieldwork.in_force.get(terms.period)
+    changed = changes(drawn, assessment, fieldwork) if drawn else ()
     return DrawPreview(
         terms,
         outlook(pool, terms, part(progress, 0.5, 1)),
         tuple(filter(None, pool.regions)),
         obstacles,
         tuple(warnings(assessment, fieldwork, pool, terms)),
-        changes(drawn, assessment, fieldwork) if drawn else (),
+        drawn,
+        changed,
+        drawn is not None and (not changed or is_kept(drawn, fieldwork)),
     )
 
 
@@ -74,7 +78,13 @@ def plan(
     files: Iterable[str] = (),
     progress: Progress = unwatched,
 ) -> Plan:
-    """Without a seed, a fresh one is used. Either way it is recorded."""
+    """Draw the visits. Without a seed, a fresh one is used. Either way it is recorded.
+
+    flags: each enterprise's high greenwashing and ESG risks. By default they are worked out from
+        the Panel, as the window and the `plan` command do.
+    """
+    if flags is None and panel is not None:
+        flags = risk_flags(risks(panel, assessment.rules, assessment.forecast))
     seed = (seed or "").strip() or fresh_seed()
     return draw_plan(assessment, panel, fieldwork, seed, flags, files, progress)
 
@@ -102,23 +112,4 @@ def last_year_evidence(
 
 def verify(drawn: Plan, progress: Progress = unwatched) -> Verification:
     schedule = {visit.id: entry(visit) for visit in drawn.visits}
-    return replay(unpack(drawn.pool, Pool), drawn.record, drawn.amendments, schedule, progress)
-
-
-def verify_workbook(
-    receipt: ReplayData,
-    schedule: Mapping[str, ScheduleEntry],
-    project: Project,
-    progress: Progress = unwatched,
-) -> Verification:
-    """Replay from the Pool that the project keeps, else from its files and the recorded rules."""
-    record, terms = receipt.record, receipt.record.terms
-    same = (p.pool for p in project.fieldwork.plans if p.record.fingerprint == record.fingerprint)
-    if stored := next(same, None):
-        pool = unpack(stored, Pool)
-    else:
-        panel = read_project(replace(project, rules=record.rules), part(progress, 0, 0.4))
-        assessment = rank(panel, record.rules, part(progress, 0.4, 0.8))
-        fieldwork = replace(project.fieldwork, settings=terms.settings)
-        pool = build_pool(assessment, panel, fieldwork, terms.period)
-    return replay(pool, record, receipt.amendments, schedule, part(progress, 0.8, 1))
+    return replay(Pool.unpacked(drawn.pool), drawn.record, drawn.amendments, schedule, progress)

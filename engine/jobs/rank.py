@@ -6,30 +6,25 @@ from dataclasses import replace
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.grounds import Grounds
 from engine.forecasting.model import ForecastModel, fit
-from engine.forecasting.problems import ForecastNote
 from engine.indicators import Indicator, built_in
-from engine.problems import Problem, Refusal
+from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.problems import RulesProblem
-from engine.supervision.risk_terms import study_of
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
 
 
 def rank(panel: Panel, rules: Rules, progress: Progress = unwatched) -> Assessment:
+    """Forecast every indicator, then score, class and rank every enterprise."""
     forecast = fit_model(panel, rules, progress).forecast
-    return assess(forecast, rules, weighed_risks(panel, rules, forecast))
-
-
-def weighed_risks(panel: Panel, rules: Rules, forecast: Forecast) -> tuple[Risk, ...]:
-    """The studies are slow to import, so they are left alone unless a risk has a weight."""
     if not rules.weighs_risks:
-        return ()
+        return assess(forecast, rules)
+    # The studies are slow to import, so they are left alone unless a risk has a weight.
     from engine.jobs.risks import risks
 
-    return risks(panel, rules, forecast)
+    return assess(forecast, rules, risks(panel, rules, forecast))
 
 
 def fit_model(panel: Panel, rules: Rules, progress: Progress = unwatched) -> ForecastModel:
@@ -78,26 +73,6 @@ def fitted_to(panel: Panel, rules: Rules) -> Rules:
     """Rules that were written for other data, less the indicators that this Panel lacks."""
     kept = (each for each in rules.indicators if each.name in panel.table or each in built_in())
     return replace(rules, indicators=tuple(kept))
-
-
-def warnings_of(assessment: Assessment) -> tuple[Problem, ...]:
-    """What the user should know before acting on this ranking."""
-    return tuple(
-        each for each in notes_of(assessment) if each.kind != ForecastNote.COLUMNS_LEFT_OUT
-    )
-
-
-def notes_of(assessment: Assessment) -> tuple[Problem, ...]:
-    """The warnings, and what matters only to someone who checks the method."""
-    backward = [
-        Problem.of(RulesProblem.WEIGHT_REWARDS_BAD, column=each.name)
-        for each in assessment.indicators
-        if each.weight and (each.weight > 0) == bool(each.bad)
-    ]
-    scored = {study_of(each.column) for each in assessment.risk_terms.drivers}
-    idle = any(w and study not in scored for study, w in assessment.rules.risk_weights.items())
-    unscored = [Problem.of(RulesProblem.NO_SUCH_RISK)] if idle else []
-    return (*assessment.forecast.notes, *backward, *unscored)
 
 
 def _is_blank(panel: Panel, name: str) -> bool:

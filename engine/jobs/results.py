@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from engine.planning.fieldwork import Fieldwork, VisitReport
 from engine.planning.forms.results_sheet import read_reports, results_rows
-from engine.planning.results.reports import with_reports
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, unwatched
 from engine.tables.sources import Source
@@ -13,10 +12,9 @@ from engine.tables.sources import Source
 
 @dataclass(frozen=True)
 class LoadedResults:
-    """`new` counts the reports that the project does not hold yet."""
+    """What returned sheets say, and the rows of them that could not be used."""
 
     reports: tuple[VisitReport, ...]
-    new: int
     problems: tuple[Problem, ...]
 
 
@@ -34,8 +32,7 @@ def load_results(
             read, troubles = [], list(refusal.problems)
         reports += read
         problems += troubles
-    new = len(with_reports(fieldwork, reports).reports) - len(fieldwork.reports)
-    return LoadedResults(tuple(reports), new, tuple(problems))
+    return LoadedResults(tuple(reports), tuple(problems))
 
 
 def holds_results(source: Source) -> bool:

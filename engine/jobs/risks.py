@@ -1,6 +1,6 @@
 """The greenwashing and ESG risks of the register, for the ranking and the plan."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -17,26 +17,38 @@ from engine.studies.study import Study
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
 
-_ENOUGH_RATED = 0.5
-
 
 def risks(
     panel: Panel, rules: Rules, forecast: Forecast, progress: Progress = unwatched
 ) -> tuple[Risk, ...]:
-    """Each from the ratings, unless they cover under half of the register and there is a stand-in.
+    """Each risk that the data allows. A study that the rules have tuned is run as tuned."""
 
-    Weights play no part.
-    """
+    def run(code: str, progress: Progress) -> Study:
+        if code in STAND_INS:
+            return study(panel, code, progress, rules.tuned.get(code)).study
+        return indication(panel, rules, forecast, code, progress)
+
+    return risks_from(run, panel, rules, forecast, progress)
+
+
+def risks_from(
+    run: Callable[[str, Progress], Study],
+    panel: Panel,
+    rules: Rules,
+    forecast: Forecast,
+    progress: Progress,
+) -> tuple[Risk, ...]:
+    """`run` gives a study or an indication by its code. Weights play no part."""
     found = []
     for at, code in enumerate(STAND_INS):
         share, risk = part(progress, at / len(STAND_INS), (at + 1) / len(STAND_INS)), None
         if not descriptions()[code].lacking(panel):
             # The ESG risk page gives the reason for a study that cannot be run.
             with suppress(Refusal):
-                risk = _aligned(study(panel, code, share).study, forecast)
-        other = stand_in(panel, rules, code)
-        if other and (risk is None or np.mean(risk.levels != UNKNOWN) < _ENOUGH_RATED):
-            risk = _aligned(indication(panel, rules, forecast, other, share), forecast)
+                risk = _aligned(run(code, share), forecast)
+        rated = float(np.mean(risk.levels != UNKNOWN)) if risk else 0.0
+        if other := stand_in(panel, rules, code, rated):
+            risk = _aligned(run(other, share), forecast)
         if risk is not None and (risk.levels != UNKNOWN).any():
             found.append(risk)
     return tuple(found)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
+from engine.identity import lasting_id
 from engine.planning.period import Period
 from engine.planning.plan import Plan
 from engine.planning.settings import HandEdit, Inspector, PlanSettings
@@ -46,6 +47,7 @@ class VisitReport:
     note: str = ""
     source: str = ""
     overruled: bool = False
+    uid: str = lasting_id()
 
     @property
     def key(self) -> VisitKey:
@@ -86,6 +88,10 @@ class Fieldwork:
                 accounts[report.key].append(report)
         return {key: tuple(reports) for key, reports in accounts.items()}
 
+    def with_settings(self, **changes: Any) -> Self:
+        return replace(self, settings=replace(self.settings, **changes))
+
     def with_draws_of(self, other: "Fieldwork") -> Self:
         """For undo and redo: a change by hand can be taken back, but a draw stays on record."""
-        return replace(self, plans=self.plans + other.plans[len(self.plans) :])
+        own = {plan.uid for plan in self.plans}
+        return replace(self, plans=(*self.plans, *(p for p in other.plans if p.uid not in own)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from engine.identity import lasting_id
 from engine.planning.period import Period
 from engine.planning.settings import DrawRequest, HandEdit, Quota
 from engine.problems import Problem
@@ -136,7 +137,8 @@ class Plan:
     mean_chance: over those that could be drawn, which is what a plain random draw would find.
     ranking: a fingerprint of the ranking alone, to tell when it has changed.
     pool: the packed Pool.
-    dossiers: packed assessments of the visited enterprises; see `engine.planning.dossier`.
+    dossiers: the packed Dossier of the visits as drawn, then one for each visit added by hand.
+    uid: tells this draw from every other, even one with the same code.
     """
 
     code: str
@@ -152,6 +154,7 @@ class Plan:
     dossiers: tuple[bytes, ...] = field(repr=False)
     amendments: tuple[Amendment, ...] = ()
     notes: tuple[Problem, ...] = ()
+    uid: str = lasting_id()
 
     @property
     def period(self) -> Period:

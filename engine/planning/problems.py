@@ -50,3 +50,4 @@ class PlanningProblem(StrEnum):
     BAD_DATE = "planning.bad_date"
 
     NO_RECORD = "planning.no_record"
+    NEWER_RECORD = "planning.newer_record"

@@ -26,14 +26,14 @@ class Quota:
     """The least number of visits to a group in the period. An empty `letter` or `region` is any."""
 
     amount: float
-    measure: QuotaUnit = QuotaUnit.RATE
+    unit: QuotaUnit = QuotaUnit.RATE
     letter: str = ""
     region: str = ""
     key_polluters: bool = False
 
     def visits(self, members: int, inspectors: int) -> int:
         per = {QuotaUnit.RATE: members, QuotaUnit.VISITS: 1, QuotaUnit.PER_INSPECTOR: inspectors}
-        return math.ceil(round(self.amount * per[self.measure], 6))
+        return math.ceil(round(self.amount * per[self.unit], 6))
 
 
 @dataclass(frozen=True)

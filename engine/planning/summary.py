@@ -131,7 +131,7 @@ class PlanProgress:
     rates: Mapping[SelectedBy, FindingRate]
 
 
-def headway(plan: Plan, fieldwork: Fieldwork) -> PlanProgress:
+def progress_of(plan: Plan, fieldwork: Fieldwork) -> PlanProgress:
     reported = [visit for visit in plan.visits if (plan.code, visit.id) in fieldwork.accounts]
     settled = Counter(
         (visit.basis.selected_by, report.outcome)

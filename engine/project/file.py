@@ -1,68 +1,75 @@
-"""The project file: one SQLite database, locked for as long as it is open."""
+"""The project file: loading a Project, and saving it without writing over anybody else's."""
 
-import os
 import sqlite3
-import threading
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
 from engine.forecasting.forecast import Forecast
+from engine.formats import schema
+from engine.formats.documents import PROJECT
+from engine.formats.outline import outline
+from engine.formats.packing import convert, fingerprint
 from engine.problems import Place, Refusal
 from engine.progress import Progress, unwatched
+from engine.project.database import Database, create_database
 from engine.project.pieces import from_pieces, to_pieces
 from engine.project.problems import ProjectProblem
 from engine.project.project import Project, SavedResults
-from engine.saving import SavingProblem, replacing
+from engine.saving import replacing
 from engine.tables.panel import Panel
 
-FORMAT = 1
-_APPLICATION_ID = int.from_bytes(b"PSup")
 _PIECE_BYTES = 1 << 22
-_SCHEMA = f"""
-    PRAGMA auto_vacuum = FULL;
-    PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
-    CREATE TABLE pieces (entry TEXT, position INTEGER, data BLOB, PRIMARY KEY (entry, position));
-"""
+_ATTEMPTS = 3
+_RESULTS = {"panel": Panel, "forecast": Forecast}
 _DAMAGE = (zlib.error, ValueError, TypeError, LookupError, StopIteration, Refusal)
 
 
-class _Outline(msgspec.Struct):
-    """The project less its sources' bytes, which have entries of their own."""
+class FileLost(Refusal):
+    """The path no longer holds the last save. `found` is the project that it holds, if any."""
 
-    project: Project
-    sizes: list[int]
+    found: Project | None = None
+
+
+class _Stamp(NamedTuple):
+    """`file` differs once another file is at the path, and `contents` once anything has written."""
+
+    file: tuple[int, ...] = ()
+    contents: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        """Empty if there is no file."""
+        try:
+            stat = path.stat()
+        except OSError:
+            return cls()
+        return cls((stat.st_dev, stat.st_ino), (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
 
 
 class ProjectFile:
-    """Each entry is a run of zlib pieces, whose checksums show any damage.
+    """An open project file. One thread may use it at a time.
 
-    The Panel and the Forecast are kept so that the ranking shows at once. They are tied to the
-    version that made them; another version works them out again from the sources.
+    Its lock keeps out other windows, but not a sync client or a copy made over the file. So `save`
+    first looks whether anything else has touched the file. If so, it writes only if the file still
+    holds what was last loaded or saved.
     """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._where = Place(str(path))
-        self._turn = threading.RLock()
-        self._saved = Project()
-        self._derived: dict[str, object] = {}
-        if not path.is_file():
-            raise Refusal.of(ProjectProblem.MISSING, self._where)
-        with self._failing_as(ProjectProblem.MISSING):
-            self._db = sqlite3.connect(path, 0, isolation_level=None, check_same_thread=False)
-        try:
-            self._claim()
-        except Refusal:
-            self._db.close()
-            raise
+        self._saved: Project | None = None
+        self._results: dict[str, object] = {}
+        # The file as this object last left it, or None when it must be read through to be sure.
+        self._stamp: _Stamp | None = _Stamp.of(path)
+        self._database = Database(path)
 
     @classmethod
     def create(cls, path: Path, project: Project, progress: Progress = unwatched) -> Self:
@@ -74,10 +81,9 @@ class ProjectFile:
                 raise
         with replacing(path) as draft:
             try:
-                with closing(sqlite3.connect(draft)) as db:
-                    db.executescript(_SCHEMA)
+                create_database(draft)
                 with closing(cls(draft)) as file:
-                    file.save(project, SavedResults(), progress)
+                    file._put_changes(project, SavedResults(), progress)
             except (sqlite3.Error, Refusal) as error:
                 raise OSError(str(error.__cause__ or error)) from error
         created = cls(path)
@@ -85,111 +91,110 @@ class ProjectFile:
         return created
 
     def load(self, progress: Progress = unwatched) -> tuple[Project, SavedResults]:
-        with self._turn, self._failing_as(ProjectProblem.DAMAGED):
-            try:
-                outline = msgspec.json.decode(
-                    b"".join(self._get("project", progress)), type=_Outline
-                )
-                sources = tuple(
-                    replace(source, data=b"".join(self._get(f"source {at}", progress)))
-                    for at, source in enumerate(outline.project.sources)
-                )
-            except _DAMAGE as error:
-                raise Refusal.of(ProjectProblem.DAMAGED, self._where) from error
-            if [len(each.data) for each in sources] != outline.sizes:
-                raise Refusal.of(ProjectProblem.DAMAGED, self._where)
-            self._saved = project = replace(outline.project, sources=sources)
-            panel = self._result("panel", Panel, progress)
-            forecast = self._result("forecast", Forecast, progress) if panel else None
+        """A file of an earlier format is brought up to date in memory, and is not written to."""
+        self._saved = project = self._get_project(progress)
+        panel = self._get_result("panel", progress)
+        forecast = self._get_result("forecast", progress) if panel else None
         return project, SavedResults(panel, forecast)
 
-    def save(self, project: Project, derived: SavedResults, progress: Progress = unwatched) -> None:
-        """Write what changed. The user's own work is committed before the bulky results."""
-        results: dict[str, object] = {"panel": derived.panel, "forecast": derived.forecast}
-        with self._turn:
-            if not self.path.is_file():
-                raise Refusal.of(SavingProblem.NO_FOLDER, self._where)
-            kept = {name: old for name, old in self._derived.items() if old is results[name]}
-            with self._transaction():
-                if project is not self._saved:
-                    self._put_project(project, progress)
-                for name in results.keys() - kept.keys():
-                    self._db.execute("DELETE FROM pieces WHERE entry GLOB ?", [f"{name} *"])
-            self._saved, self._derived = project, kept
-            for name, result in results.items():
-                if result is not None and name not in kept:
-                    with self._transaction():
-                        self._put(_result_entry(name), to_pieces(result), progress)
-                    self._derived[name] = result
+    def save(self, project: Project, results: SavedResults, progress: Progress = unwatched) -> None:
+        """Write what has changed, if anything has. After a FileLost, the file is closed."""
+        for _attempt in range(_ATTEMPTS):
+            before = self._checked_stamp(progress)
+            saved, self._stamp = self._saved, None
+            try:
+                self._put_changes(project, results, progress)
+            except Refusal:
+                # SQLite itself may refuse a file that has been moved, which is no reason to stop.
+                if _Stamp.of(self.path).file == before.file:
+                    raise
+            if (after := _Stamp.of(self.path)).file == before.file:
+                self._stamp = after
+                return
+            # The file was replaced meanwhile, so what was just written is in the one that is gone.
+            self._saved, self._results = saved, {}
+        self.close()
+        raise FileLost.of(ProjectProblem.REPLACED, self._where)
 
     def close(self) -> None:
-        with self._turn:
-            self._db.close()
+        self._database.close()
 
-    def _claim(self) -> None:
-        with self._failing_as(ProjectProblem.DAMAGED):
-            self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
-            if self._pragma("application_id") != _APPLICATION_ID:
-                raise Refusal.of(ProjectProblem.DAMAGED, self._where)
-            if self._pragma("user_version") > FORMAT:
-                raise Refusal.of(ProjectProblem.NEWER, self._where)
-            if os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK):
-                self._db.execute("BEGIN EXCLUSIVE")
-                self._db.execute("ROLLBACK")
+    def _checked_stamp(self, progress: Progress) -> _Stamp:
+        """Make sure that the open database is the file at the path, and holds the last save."""
+        stamp, found = _Stamp.of(self.path), None
+        if stamp == self._stamp:
+            return stamp
+        self.close()
+        self._stamp = None
+        try:
+            self._database = Database(self.path)
+            found = self._get_project(progress)
+            if found != self._saved:
+                raise Refusal.of(ProjectProblem.REPLACED, self._where)
+        except Refusal as refusal:
+            self.close()
+            lost = FileLost(*refusal.problems)
+            lost.found = found
+            raise lost from refusal
+        return stamp
 
-    def _pragma(self, name: str) -> Any:
-        return self._db.execute(f"PRAGMA {name}").fetchone()[0]
+    def _put_changes(self, project: Project, results: SavedResults, progress: Progress) -> None:
+        database = self._database
+        if project is self._saved and database.format < PROJECT.format:
+            # Merely looking at a project must not shut out the older version that saved it.
+            return
+        wanted = {name: getattr(results, name) for name in _RESULTS}
+        kept = {name: old for name, old in self._results.items() if old is wanted[name]}
+        with database.transaction():
+            if project is not self._saved:
+                self._put_project(project, progress)
+            for name in wanted.keys() - kept.keys():
+                database.delete(f"{name} *")
+        self._saved, self._results = project, kept
+        for name, result in wanted.items():
+            if result is not None and name not in kept:
+                # The user's own work is safe by now, and a result can be worked out again.
+                with suppress(Refusal), database.transaction():
+                    database.put(_result_entry(name), to_pieces(result), progress)
+                self._results[name] = result
+
+    def _get_project(self, progress: Progress) -> Project:
+        def whole(entry: str) -> bytes:
+            return b"".join(self._database.get(entry, progress))
+
+        try:
+            entry = PROJECT.read(msgspec.json.decode(whole("project")), self._database.format)
+            project = convert(entry.project, Project)
+            sources = [
+                replace(s, data=whole(f"source {at}")) for at, s in enumerate(project.sources)
+            ]
+        except _DAMAGE as error:
+            raise Refusal.of(ProjectProblem.DAMAGED, self._where) from error
+        if tuple(len(each.data) for each in sources) != entry.sizes:
+            raise Refusal.of(ProjectProblem.DAMAGED, self._where)
+        return replace(project, sources=tuple(sources))
 
     def _put_project(self, project: Project, progress: Progress) -> None:
-        emptied = tuple(replace(each, data=b"") for each in project.sources)
-        sizes = [len(each.data) for each in project.sources]
-        outline = msgspec.json.encode(_Outline(replace(project, sources=emptied), sizes))
-        self._put("project", _cut(outline), progress)
-        for at in range(max(len(project.sources), len(self._saved.sources))):
+        emptied = replace(project, sources=tuple(replace(s, data=b"") for s in project.sources))
+        sizes = tuple(len(each.data) for each in project.sources)
+        entry = schema.ProjectEntry(convert(emptied, schema.Project), sizes)
+        self._database.put("project", _cut(msgspec.json.encode(entry)), progress)
+        self._database.mark_as_current_format()
+        saved = self._saved.sources if self._saved else ()
+        for at in range(max(len(project.sources), len(saved))):
             new = project.sources[at : at + 1]
-            if new != self._saved.sources[at : at + 1]:
-                self._put(f"source {at}", _cut(new[0].data if new else b""), progress)
+            if new != saved[at : at + 1]:
+                self._database.put(f"source {at}", _cut(new[0].data if new else b""), progress)
 
-    def _result[T](self, name: str, kind: type[T], progress: Progress) -> T | None:
+    def _get_result(self, name: str, progress: Progress) -> Any:
+        """None if it is absent or damaged, since it can be worked out again."""
         try:
-            result = from_pieces(self._get(_result_entry(name), progress), kind)
+            with closing(self._database.get(_result_entry(name), progress)) as pieces:
+                result: object = from_pieces(pieces, _RESULTS[name])
         except (*_DAMAGE, RuntimeError):
             return None
-        self._derived[name] = result
+        self._results[name] = result
         return result
-
-    def _get(self, entry: str, progress: Progress) -> Iterator[bytes]:
-        query = "SELECT data FROM pieces WHERE entry = ? ORDER BY position"
-        with closing(self._db.execute(query, [entry])) as rows:
-            for (data,) in rows:
-                progress(0.5)
-                yield zlib.decompress(data)
-
-    def _put(self, entry: str, pieces: Iterable[bytes], progress: Progress) -> None:
-        self._db.execute("DELETE FROM pieces WHERE entry = ?", [entry])
-        for position, piece in enumerate(pieces):
-            progress(0.5)
-            row = (entry, position, zlib.compress(piece, 1))
-            self._db.execute("INSERT INTO pieces VALUES (?, ?, ?)", row)
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._failing_as(SavingProblem.FAILED), self._db:
-            self._db.execute("BEGIN")
-            yield
-
-    @contextmanager
-    def _failing_as(self, kind: str) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            causes: dict[int, str] = {
-                sqlite3.SQLITE_BUSY: ProjectProblem.IN_USE,
-                sqlite3.SQLITE_FULL: SavingProblem.DISK_FULL,
-                sqlite3.SQLITE_READONLY: SavingProblem.LOCKED,
-            }
-            kind = causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, kind)
-            raise Refusal.of(kind, self._where, cause=str(error)) from error
 
 
 def read_project_file(path: Path) -> tuple[Project, SavedResults]:
@@ -197,8 +202,11 @@ def read_project_file(path: Path) -> tuple[Project, SavedResults]:
         return file.load()
 
 
+@cache
 def _result_entry(name: str) -> str:
-    return f"{name} {version('precise-supervision')}"
+    """A result has no schema, so it is found only by the same version, with the same classes."""
+    shape = fingerprint(outline(_RESULTS[name]))[:12]
+    return f"{name} {version('precise-supervision')} {shape}"
 
 
 def _cut(data: bytes) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""Why a project file cannot be opened."""
+"""Why a project file cannot be opened, or saved to."""
 
 from enum import StrEnum
 
@@ -8,4 +8,6 @@ class ProjectProblem(StrEnum):
     DAMAGED = "project.damaged"
     NEWER = "project.newer"
     IN_USE = "project.in_use"
+    REPLACED = "project.replaced"
+    KEPT_FOR_OTHERS = "project.kept_for_others"
     SEVERAL = "project.several"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine.forecasting.forecast import Forecast
+from engine.identity import lasting_id
 from engine.planning.fieldwork import Fieldwork
 from engine.supervision.rules import Rules
 from engine.tables.options import ReadOptions
@@ -18,6 +19,7 @@ class Decision:
     time: datetime
     action: str
     subject: str = ""
+    uid: str = lasting_id()
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Project:
 
 @dataclass(frozen=True, eq=False)
 class SavedResults:
-    """The slow results of a Project, as far as they have been worked out."""
+    """The slow results that a project file keeps, so that it opens on its ranking at once."""
 
     panel: Panel | None = None
     forecast: Forecast | None = None

@@ -3,25 +3,26 @@
 import numpy as np
 
 from engine.arrays import Ints
-from engine.supervision.assessment import A, Assessment, C
+from engine.supervision.assessment import A, C
+from engine.supervision.dossier import Dossier
 
 NO_DRIVER = -1
-# A pull under this share of an enterprise's largest is not worth a sentence.
+# A SHAP value under this share of an enterprise's largest is not worth a sentence.
 _FAINT = 0.08
 
 
-def main_drivers(assessment: Assessment, rows: Ints, most: int = 3) -> Ints:
+def main_drivers(dossier: Dossier, most: int = 3) -> Ints:
     """(rows, most) the drivers that best account for each class, padded with `NO_DRIVER`.
 
     Class C is explained by what lowers the score, class A by what raises it, and class B by
-    either. A fact that sounds good is never offered for a pull downward, nor the reverse, nor one
-    that is about average, though the waterfall still shows every pull.
+    either. A fact that sounds good is never given as the reason for a lower score, nor the reverse,
+    and nor is a fact that is about average. The waterfall chart still shows them all.
     """
-    pulls = assessment.pulls(rows)
-    leaning = np.column_stack([each.leaning[each.fact_of[rows]] for each in assessment.drivers])
-    ordinary = np.column_stack([each.ordinary[each.fact_of[rows]] for each in assessment.drivers])
+    pulls = dossier.pulls
+    leaning = np.column_stack([each.leaning[each.fact_of] for each in dossier.drivers])
+    ordinary = np.column_stack([each.ordinary[each.fact_of] for each in dossier.drivers])
     direction = np.sign(pulls)
-    levels = assessment.levels[rows, None]
+    levels = dossier.levels[:, None]
     opposed = ((levels == C) & (direction > 0)) | ((levels == A) & (direction < 0))
     strength = np.where(ordinary | (leaning * direction < 0), 0, np.abs(pulls))
     wanted = np.where(opposed, 0, strength)

@@ -55,7 +55,7 @@ class Tour:
         self._press(plan, _("Draw the plan"))
         self._export(plan, _("Export workbook"), "plan.xlsx")
         self._answer("briefs.pdf")
-        plan.exports.briefs(explained_visits(plan.exports.filing.plan)[:_BRIEFS])
+        plan.exports.briefs(explained_visits(plan.exports.exportable.plan)[:_BRIEFS])
         self.settle()
         self.seen["charts"] = {name: self._look_at(name) for name in STOPS}
         self.seen["manual"] = self._read_manual()

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from engine.arrays import Floats
-from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
@@ -17,8 +17,8 @@ _LABEL_WIDTH = 30
 _LINE_WIDTH = 28
 
 
-def score_waterfall(assessment: Assessment, row: int, most: int = 7) -> Drawing:
-    return waterfall(*score_parts(assessment, row), _("Score (higher is better)"), most=most)
+def score_waterfall(dossier: Dossier, row: int, most: int = 7) -> Drawing:
+    return waterfall(*score_parts(dossier, row), _("Score (higher is better)"), most=most)
 
 
 def waterfall(

@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from engine.jobs.evidence import evidence, planned_visits, summarise
-from engine.jobs.experiments import experiments
-from supervisor_app.cli.inputs import Inputs, add_input_options
+from engine.session.evidence import EVIDENCE_SUMMARY, EXPERIMENTS
+from engine.session.parts import FILE_NAMES
+from supervisor_app.cli.inputs import add_input_options, open_session, read_with_warnings
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
 from supervisor_app.reports.evidence import evidence_sheets, evidence_table
@@ -24,22 +24,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    inputs = Inputs(args)
-    rules, fieldwork = inputs.project.rules, inputs.project.fieldwork
+    session = open_session(args)
     if args.visits is not None:
-        fieldwork = replace(fieldwork, settings=replace(fieldwork.settings, visits=args.visits))
-    panel = inputs.panel
-    appraisal = summarise(evidence(panel, rules), rules, planned_visits(panel, fieldwork))
+        fieldwork = session.project.fieldwork.with_settings(visits=args.visits)
+        session.change(replace(session.project, fieldwork=fieldwork))
+    read_with_warnings(session)
+    summary = session.get(EVIDENCE_SUMMARY)
 
     def sheets() -> list[Sheet]:
         from supervisor_app.reports.experiments import experiment_sheets
 
-        trials = experiments(panel, rules.indicators, rules.forecast.factorisation)
         return [
-            *evidence_sheets(appraisal, inputs.files),
-            *experiment_sheets(trials, None, rules.labels),
+            *evidence_sheets(summary, session.get(FILE_NAMES)),
+            *experiment_sheets(session.get(EXPERIMENTS), None, summary.rules.labels),
         ]
 
-    write_output(args.out, lambda: evidence_table(appraisal.evidence), sheets)
-    for line in (words.lead(appraisal), words.verdict(appraisal), *words.limits(appraisal)):
+    write_output(args.out, lambda: evidence_table(summary.evidence), sheets)
+    for line in (words.lead(summary), words.verdict(summary), *words.limits(summary)):
         print(line, file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The files and options that the commands share, and the results that follow from them."""
+"""The files and options that the commands share, and the Session that they make."""
 
 import math
 import sys
@@ -6,18 +6,19 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from engine.forecasting.methods import Method
 from engine.indicators import built_in
-from engine.jobs.derive import read_project, still_true
-from engine.jobs.rank import fit_model, warnings_of, weighed_risks
 from engine.problems import Problem
 from engine.project.file import read_project_file
 from engine.project.naming import split_paths
-from engine.project.project import Project, SavedResults
-from engine.supervision.assessment import Assessment, assess
+from engine.project.project import Project
+from engine.session.forecast import PANEL
+from engine.session.ranking import ASSESSMENT
+from engine.session.session import Session
+from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import warnings_of
 from engine.supervision.rules import Rules, with_preset
 from engine.tables.cells.vocabulary import recognise
 from engine.tables.options import ReadOptions
@@ -70,38 +71,29 @@ def _weight(text: str) -> tuple[str, float]:
     raise ArgumentTypeError(_("write a weight as NAME=NUMBER, not “{text}”").format(text=text))
 
 
-class Inputs:
-    """Each result is worked out when it is first asked for, and its warnings are printed."""
+def open_session(args: Namespace) -> Session:
+    """The project file, if one is given, with the other files and the options added to it."""
+    path, tables = split_paths(args.files)
+    saved, results = read_project_file(path) if path else (Project(), None)
+    options = reading_options(args, saved.options)
+    # A project is read as the window read it. A slip on the command line is never passed over.
+    session = Session(saved, results, lenient=not tables and options == saved.options)
+    sources = saved.sources + (load_sources(tables) if tables else ())
+    rules = _rules(args, saved.rules, options)
+    session.change(replace(saved, sources=sources, options=options, rules=rules))
+    return session
 
-    def __init__(self, args: Namespace) -> None:
-        path, tables = split_paths(args.files)
-        saved, derived = read_project_file(path) if path else (Project(), SavedResults())
-        options = reading_options(args, saved.options)
-        self.project = replace(
-            saved,
-            sources=saved.sources + (load_sources(tables) if tables else ()),
-            options=options,
-            rules=_rules(args, saved.rules, options),
-        )
-        self._derived = still_true(derived, saved, self.project)
 
-    @property
-    def files(self) -> list[str]:
-        return sorted(each.name for each in self.project.sources)
+def read_with_warnings(session: Session) -> Panel:
+    panel = session.get(PANEL)
+    warn(panel.problems)
+    return panel
 
-    @cached_property
-    def panel(self) -> Panel:
-        panel = self._derived.panel or read_project(self.project)
-        warn(panel.problems)
-        return panel
 
-    @cached_property
-    def assessment(self) -> Assessment:
-        panel, rules = self.panel, self.project.rules
-        forecast = self._derived.forecast or fit_model(panel, rules).forecast
-        assessment = assess(forecast, rules, weighed_risks(panel, rules, forecast))
-        warn(warnings_of(assessment))
-        return assessment
+def rank_with_warnings(session: Session) -> Assessment:
+    assessment = session.get(ASSESSMENT)
+    warn(warnings_of(assessment))
+    return assessment
 
 
 def _rules(args: Namespace, rules: Rules, options: ReadOptions) -> Rules:

@@ -5,14 +5,20 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from engine.jobs.plan import last_year_evidence, plan
-from engine.jobs.risks import risk_flags, risks
+from engine.jobs.plan import last_year_evidence
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.forms.inspectors import read_inspectors, unread_columns
+from engine.planning.forms.inspectors import read_roster
 from engine.planning.period import Period
 from engine.planning.settings import EU_INTERVALS
+from engine.session.plans import new_plan
 from engine.tables.sources import load_sources
-from supervisor_app.cli.inputs import Inputs, add_input_options, warn
+from supervisor_app.cli.inputs import (
+    add_input_options,
+    open_session,
+    rank_with_warnings,
+    read_with_warnings,
+    warn,
+)
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
 from supervisor_app.reports.plan import PlanExport, plan_sheets, plan_table
@@ -36,11 +42,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    inputs = Inputs(args)
-    fieldwork = _asked(args, inputs.project.fieldwork)
-    assessment, panel = inputs.assessment, inputs.panel
-    flags = risk_flags(risks(panel, assessment.rules, assessment.forecast))
-    drawn = plan(assessment, panel, fieldwork, args.seed, flags, inputs.files)
+    session = open_session(args)
+    fieldwork = _asked(args, session.project.fieldwork)
+    session.change(replace(session.project, fieldwork=fieldwork))
+    panel = read_with_warnings(session)
+    rank_with_warnings(session)
+    drawn = session.get(new_plan(args.seed))
     write_output(
         args.out,
         lambda: plan_table(drawn),
@@ -63,16 +70,14 @@ def run(args: Namespace) -> None:
 def _asked(args: Namespace, fieldwork: Fieldwork) -> Fieldwork:
     """The project's settings, if there is a project, under the options."""
     saved = fieldwork.settings
-    settings = replace(
-        saved,
+    fieldwork = fieldwork.with_settings(
         visits=args.visits,
         period=None if args.period is None else Period.parse(args.period),
         top_of_list=args.top or saved.top_of_list,
         intervals=EU_INTERVALS if args.eu_intervals else saved.intervals,
     )
-    inspectors = fieldwork.inspectors
-    if args.inspectors:
-        source = load_sources([args.inspectors])[0]
-        inspectors = read_inspectors(source)
-        warn(unread_columns(source))
-    return replace(fieldwork, settings=settings, inspectors=inspectors)
+    if not args.inspectors:
+        return fieldwork
+    roster = read_roster(load_sources([args.inspectors])[0])
+    warn(roster.warnings)
+    return replace(fieldwork, inspectors=roster.inspectors)

@@ -2,7 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from supervisor_app.cli.inputs import Inputs, add_input_options
+from engine.session.parts import FILE_NAMES
+from supervisor_app.cli.inputs import (
+    add_input_options,
+    open_session,
+    rank_with_warnings,
+    read_with_warnings,
+)
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
 from supervisor_app.reports.ranking import Listing, ranking_sheets, ranking_table
@@ -16,11 +22,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    inputs = Inputs(args)
-    assessment = inputs.assessment
+    session = open_session(args)
+    read_with_warnings(session)
+    assessment = rank_with_warnings(session)
     listing = Listing(assessment.order, with_shap=args.shap)
     write_output(
         args.out,
         lambda: ranking_table(assessment, args.shap),
-        lambda: ranking_sheets(assessment, inputs.files, listing),
+        lambda: ranking_sheets(assessment, session.get(FILE_NAMES), listing),
     )

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from supervisor_app.cli.inputs import Inputs, add_input_options
+from supervisor_app.cli.inputs import add_input_options, open_session, read_with_warnings
 from supervisor_app.reports.csv_table import csv_text
 
 
@@ -12,4 +12,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    sys.stdout.write(csv_text(Inputs(args).panel.table))
+    sys.stdout.write(csv_text(read_with_warnings(open_session(args)).table))

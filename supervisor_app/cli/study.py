@@ -8,9 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 
-from engine.jobs.study import indication, stand_in, study, tune_study
-from engine.problems import Problem, Refusal
-from engine.studies.descriptions import descriptions, of_column
+from engine.jobs.study import stand_in, tune_study
+from engine.problems import Refusal
+from engine.session.forecast import PANEL
+from engine.session.parts import FILE_NAMES
+from engine.session.session import Session
+from engine.session.studies import StudyChoice, study_inquiry, study_result
+from engine.session.tuning import with_tuning
+from engine.studies.descriptions import descriptions
 from engine.studies.forecasting import Inquiry
 from engine.studies.problems import StudyProblem
 from engine.studies.scenarios import subgroups, what_if
@@ -18,7 +23,13 @@ from engine.studies.scores import SetUp
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
 from engine.tuning.tune import QUICK, Budget, Tuning
-from supervisor_app.cli.inputs import Inputs, add_input_options, warn
+from supervisor_app.cli.inputs import (
+    add_input_options,
+    open_session,
+    rank_with_warnings,
+    read_with_warnings,
+    warn,
+)
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import Sheet
@@ -76,41 +87,41 @@ def _change(text: str) -> tuple[str, float]:
 
 def run(args: Namespace) -> None:
     check_output(args)
-    inputs = Inputs(args)
+    session = open_session(args)
+    read_with_warnings(session)
     with ThreadPoolExecutor(1) as pool:
         if args.out.suffix.lower() == ".xlsx":
             # Once the files are read, the charts' library can load while the trees grow.
-            _read = inputs.panel
             pool.submit(import_module, "supervisor_app.charts.study_drivers")
-        report = _report(args, inputs)
+        report = _report(args, session)
     result = report.study
     warn(result.notes)
     print(verdict(result) or meaning(result), file=sys.stderr)
     write_output(args.out, lambda: study_table(result), lambda: study_sheets(report))
 
 
-def _report(args: Namespace, inputs: Inputs) -> StudyReport:
-    panel, rules = inputs.panel, inputs.project.rules
-    description = of_column(args.target, args.name) if args.target else descriptions()[args.name]
+def _report(args: Namespace, session: Session) -> StudyReport:
+    choice, files = StudyChoice(args.name, args.target or ""), session.get(FILE_NAMES)
     is_tuned = args.tune or args.paper_budget or args.paper_model or args.optimiser
-    lacking, needs_model = description.lacking(panel), is_tuned or args.by or args.what_if
-    if lacking and not needs_model and (other := stand_in(panel, rules, description.code)):
-        result = indication(panel, rules, inputs.assessment.forecast, other)
-        note = Problem.of(StudyProblem.STAND_IN, column="\n".join(lacking))
-        result = replace(result, notes=(note,))
-        return StudyReport(result, inputs.files, result.order, full=args.full)
-    inquiry = study(panel, description)
+    needs_model = is_tuned or args.target or args.by or args.what_if
+    other = stand_in(session.get(PANEL), session.project.rules, choice.code)
+    if other and not needs_model:
+        rank_with_warnings(session)
+        result = session.get(study_result(StudyChoice(other)))
+        return StudyReport(result, files, result.order, full=args.full)
     set_up = SetUp.PUBLISHED if args.paper_model else SetUp.DEFAULT
-    tunings = _tuned(args, inquiry, set_up) if is_tuned else {}
-    if (tuning := tunings.get(SetUp.DEFAULT)) and tuning.winner:
-        inquiry = study(panel, description, tuned=tuning.winner.shape)
+    tunings = _tuned(args, session.get(study_inquiry(choice)), set_up) if is_tuned else {}
+    if tuning := tunings.get(set_up):
+        rules = with_tuning(session.project.rules, choice, set_up, tuning)
+        session.change(replace(session.project, rules=rules))
+    found = session.get(study_inquiry(choice))
     return StudyReport(
-        inquiry.study,
-        inputs.files,
-        inquiry.study.order,
-        inquiry=inquiry,
+        found.study,
+        files,
+        found.study.order,
+        inquiry=found,
         tunings=tunings,
-        more=_scenarios(args, inquiry),
+        more=_scenarios(args, found),
         full=args.full,
     )
 

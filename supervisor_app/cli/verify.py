@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from engine.jobs.plan import verify_workbook
 from engine.planning.audit.replay_data import read_replay_data
+from engine.session.plans import workbook_verified
 from engine.tables.sources import load_sources
-from supervisor_app.cli.inputs import Inputs, add_input_options
+from supervisor_app.cli.inputs import add_input_options, open_session
 from supervisor_app.language import _
 from supervisor_app.wording.plans import verdict_text
 
@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    receipt, schedule = read_replay_data(load_sources([args.workbook])[0])
-    verdict = verify_workbook(receipt, schedule, Inputs(args).project)
-    print(verdict_text(receipt.code, receipt.record.seed, verdict))
+    replay_data, schedule = read_replay_data(load_sources([args.workbook])[0])
+    verdict = open_session(args).get(workbook_verified(replay_data, schedule))
+    print(verdict_text(replay_data.code, replay_data.record.seed, verdict))
     if not verdict.holds:
         raise SystemExit(1)

@@ -191,7 +191,7 @@ class _Page:
 
     def history(self, case: ExplainedVisit, names: tuple[str, ...], history: History) -> None:
         self.heading(_("History"))
-        rules = case.assessment.rules
+        rules = case.dossier.rules
         if not history:
             self.lines(_("No outcome on record"), ink=LIGHT.muted)
             return
@@ -225,7 +225,7 @@ class _Page:
         self._waterfall(case)
 
     def _waterfall(self, case: ExplainedVisit) -> None:
-        fall = steps_of(*score_parts(case.assessment, case.row), _BARS)
+        fall = steps_of(*score_parts(case.dossier, case.row), _BARS)
         edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
         bars = [

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from engine.forecasting.drivers import Topic
 from engine.indicators import Indicator, Veto
-from engine.jobs.rank import notes_of
-from engine.supervision.assessment import CLASSES, Assessment
+from engine.supervision.assessment import CLASSES
+from engine.supervision.dossier import Dossier
 from engine.supervision.risk_terms import study_of
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import TEXT, Column, Sheet
@@ -23,15 +24,15 @@ from supervisor_app.wording.risks import risk_label
 type Line = tuple[str, str]
 
 
-def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Line] = ()) -> Sheet:
+def method_sheet(dossier: Dossier, files: Sequence[str], more: Sequence[Line] = ()) -> Sheet:
     """`more` adds (topic, text) lines, such as the evidence."""
-    forecast, rules = assessment.forecast, assessment.rules
-    low, high = assessment.thresholds
+    rules = dossier.rules
+    low, high = dossier.thresholds
     lines: list[Line] = [
         (_("Files"), _("; ").join(files)),
-        (_("Year forecast"), str(forecast.year)),
-        (_("Forecast method"), f"{method_label(forecast.method)} [{forecast.method}]"),
-        *((_("Note"), describe(each)) for each in notes_of(assessment)),
+        (_("Year forecast"), str(dossier.year)),
+        (_("Forecast method"), f"{method_label(dossier.method)} [{dossier.method}]"),
+        *((_("Note"), describe(each)) for each in dossier.notes),
         (
             _("Finding chance"),
             _("The chance of at least one incident in the year forecast. It is not a finding."),
@@ -40,10 +41,7 @@ def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Li
             _("Score"),
             _("The sum of each indicator's weight times its forecast. Higher is better behaved."),
         ),
-        *(
-            (column_label(i.name, rules.labels), _terms(i, assessment))
-            for i in assessment.indicators
-        ),
+        *((column_label(i.name, rules.labels), _terms(i, dossier)) for i in dossier.indicators),
         *(
             (
                 risk_label(each.column),
@@ -51,7 +49,8 @@ def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Li
                     weight=rules.risk_weights[study_of(each.column)]
                 ),
             )
-            for each in assessment.risk_terms.drivers
+            for each in dossier.drivers
+            if each.topic is Topic.RISK
         ),
         (
             _("Thresholds"),
@@ -87,12 +86,12 @@ def method_sheet(assessment: Assessment, files: Sequence[str], more: Sequence[Li
     return Sheet(_("Method"), columns, _("Method"), filterable=False, landscape=False)
 
 
-def _terms(indicator: Indicator, assessment: Assessment) -> str:
+def _terms(indicator: Indicator, dossier: Dossier) -> str:
     parts = [
         _("Weight {weight:+g}").format(weight=indicator.weight),
         kind_label(indicator.kind),
         _("Bad when yes") if indicator.bad else _("Bad when no"),
     ]
-    if (veto := assessment.rules.veto_of(indicator)) is not Veto.NONE:
+    if (veto := dossier.rules.veto_of(indicator)) is not Veto.NONE:
         parts.append(veto_label(veto))
     return _("; ").join(parts)

@@ -66,21 +66,21 @@ def plan_table(plan: Plan) -> pd.DataFrame:
     )
 
 
-def plan_sheets(filing: PlanExport, evidence: EvidenceSummary | None = None) -> list[Sheet]:
+def plan_sheets(exported: PlanExport, evidence: EvidenceSummary | None = None) -> list[Sheet]:
     """The whole plan, whatever is filtered on screen: a part of a draw cannot be verified."""
-    plan = filing.plan
+    plan = exported.plan
     told = explained_visits(plan)
-    drawn_from = next((case.assessment for case in told), None)
+    drawn_from = next((case.dossier for case in told), None)
     method = (
         [method_sheet(drawn_from, plan.record.files, _method(told, evidence))] if drawn_from else []
     )
     return [
-        summary_sheet(plan, filing.caveat),
-        tasks_sheet(plan, filing.fieldwork.settings),
-        schedule_sheet(plan, told, filing.caveat),
+        summary_sheet(plan, exported.caveat),
+        tasks_sheet(plan, exported.fieldwork.settings),
+        schedule_sheet(plan, told, exported.caveat),
         _checks_sheet(plan),
-        _record_sheet(plan, filing.fieldwork),
-        results_sheet(plan, plan.visits, filing.fieldwork),
+        _record_sheet(plan, exported.fieldwork),
+        results_sheet(plan, plan.visits, exported.fieldwork),
         *method,
     ]
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.arrays import Ints
 from engine.supervision.assessment import CLASSES, Assessment
+from engine.supervision.dossier import Dossier
 from supervisor_app.language import _
 from supervisor_app.palette import LIGHT
 from supervisor_app.reports.method import method_sheet
@@ -42,7 +43,7 @@ class Listing:
 def ranking_table(assessment: Assessment, with_shap: bool = False) -> pd.DataFrame:
     """The column names are the command line's contract, the same in every language."""
     rows, forecast = assessment.order, assessment.forecast
-    who = assessment.enterprises.iloc[rows]
+    who, dossier = assessment.enterprises.iloc[rows], Dossier.of(assessment, rows)
     table: dict[str, object] = {
         "rank": assessment.ranks[rows],
         "id": who["id"].to_numpy(),
@@ -51,8 +52,8 @@ def ranking_table(assessment: Assessment, with_shap: bool = False) -> pd.DataFra
         "score": assessment.scores[rows],
         "finding_chance": forecast.finding_chance[rows].round(9),
         **{f"p_{n}": forecast.chances[rows, at].round(9) for at, n in enumerate(forecast.names)},
-        "reasons": reasons(assessment, rows),
-        "checks": checks(assessment, rows),
+        "reasons": reasons(dossier),
+        "checks": checks(dossier),
         "industry": who["industry"].to_numpy(),
         "region": who["region"].to_numpy(),
         "little_history": forecast.little_history[rows].astype(int),
@@ -68,7 +69,7 @@ def ranking_table(assessment: Assessment, with_shap: bool = False) -> pd.DataFra
 
 def ranking_sheets(assessment: Assessment, files: Sequence[str], listing: Listing) -> list[Sheet]:
     forecast, rules, rows = assessment.forecast, assessment.rules, listing.rows
-    who = assessment.enterprises.iloc[rows]
+    who, dossier = assessment.enterprises.iloc[rows], Dossier.of(assessment, rows)
     identity = [
         Column(_("Rank"), assessment.ranks[rows], 9, PLAIN),
         Column(_("ID"), who["id"].to_numpy(), min(22, _longest(who["id"]) + 4), TEXT),
@@ -87,8 +88,8 @@ def ranking_sheets(assessment: Assessment, files: Sequence[str], listing: Listin
         Column(_("Class"), titles[levels], 22, TEXT, tones=tones),
         score,
         Column(_("Finding chance"), forecast.finding_chance[rows].round(_DECIMALS), 11, PERCENT),
-        Column(_("Reasons"), reasons(assessment, rows), 64, TEXT, wrap=True),
-        Column(_("What to check"), checks(assessment, rows), 80, TEXT, wrap=True),
+        Column(_("Reasons"), reasons(dossier), 64, TEXT, wrap=True),
+        Column(_("What to check"), checks(dossier), 80, TEXT, wrap=True),
         Column(_("Supervision"), measures[levels], 32, TEXT, wrap=True),
         Column(_("Industry"), who["industry"].to_numpy(), 20, TEXT, wrap=True),
         Column(_("Region"), who["region"].to_numpy(), 16, TEXT, wrap=True),
@@ -112,7 +113,7 @@ def ranking_sheets(assessment: Assessment, files: Sequence[str], listing: Listin
     sheets = [Sheet(_("Ranking"), columns, title, notes, frozen_columns=3)]
     if listing.with_shap:
         sheets.append(_shap_sheet(assessment, rows, [*identity, score]))
-    return [*sheets, method_sheet(assessment, files)]
+    return [*sheets, method_sheet(dossier, files)]
 
 
 def _shap_sheet(assessment: Assessment, rows: Ints, first: list[Column]) -> Sheet:

@@ -1,4 +1,4 @@
-"""Opening files, projects and the sample, and putting the previous project away."""
+"""What the File menu and a drop do: open files, a project or the sample, and save."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.jobs.results import holds_results
 from engine.jobs.sample import sample_inspectors, sample_sources
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.forms.inspectors import read_inspectors
+from engine.planning.forms.inspectors import read_roster
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
 from engine.project.file import ProjectFile
@@ -52,8 +52,9 @@ class ProjectActions(QObject):
 
     @property
     def name(self) -> str:
-        if self.autosave.path and self.autosave.named:
-            return self.autosave.path.stem
+        store = self.autosave.store
+        if store.path and store.is_named:
+            return store.path.stem
         return _("Sample data (invented)") if self.workspace.project.is_sample else ""
 
     def start_afresh(self) -> None:
@@ -64,7 +65,7 @@ class ProjectActions(QObject):
         language = current_language()
 
         def sample(_progress: Progress) -> Project:
-            fieldwork = Fieldwork(inspectors=read_inspectors(sample_inspectors(language)))
+            fieldwork = Fieldwork(inspectors=read_roster(sample_inspectors(language)).inspectors)
             return Project(sample_sources(language), fieldwork=fieldwork, is_sample=True)
 
         def opened(project: Project) -> None:
@@ -80,7 +81,8 @@ class ProjectActions(QObject):
         except Refusal as refusal:
             refuse(refusal)
             return
-        if project and project.resolve() != (self.autosave.path and self.autosave.path.resolve()):
+        already = self.autosave.store.path
+        if project and project.resolve() != (already and already.resolve()):
             self._opening.start(
                 lambda progress: _opened(project, progress),
                 lambda opened: self._take(*opened, tables),
@@ -94,7 +96,7 @@ class ProjectActions(QObject):
             self._arrive()
 
     def save(self) -> None:
-        if self.autosave.named:
+        if self.autosave.store.is_named:
             self.autosave.save()
         else:
             self.save_as()
@@ -109,9 +111,9 @@ class ProjectActions(QObject):
         LogDialog(self._window, self.workspace.project.log).open()
 
     def _take(
-        self, file: ProjectFile, project: Project, derived: SavedResults, more: list[Path]
+        self, file: ProjectFile, project: Project, saved: SavedResults, more: list[Path]
     ) -> None:
-        if self._switch(project, derived, file):
+        if self._switch(project, saved, file):
             self.open_paths(more)
         else:
             file.close()
@@ -126,12 +128,12 @@ class ProjectActions(QObject):
             self.results_dropped.emit(drop.results)
 
     def _switch(
-        self, project: Project, derived: SavedResults | None = None, file: ProjectFile | None = None
+        self, project: Project, saved: SavedResults | None = None, file: ProjectFile | None = None
     ) -> bool:
         if not self.autosave.close():
             return False
-        self.autosave.adopt(file, project)
-        self.workspace.open(project, derived)
+        self.autosave.follow(project, file)
+        self.workspace.open(project, saved)
         return True
 
     def _arrive(self, new_files: Collection[str] = ()) -> None:
@@ -144,12 +146,14 @@ class ProjectActions(QObject):
         workspace, new_files = self.workspace, self._arriving
         if new_files is not None and not workspace.working:
             self._arriving = None
-            if workspace.failure or (workspace.panel and _asks(workspace.panel, new_files)):
+            if workspace.failure or (
+                workspace.panel and _needs_the_user(workspace.panel, new_files)
+            ):
                 workspace.go("data")
         self.changed.emit()
 
 
-def _asks(panel: Panel, files: Collection[str]) -> bool:
+def _needs_the_user(panel: Panel, files: Collection[str]) -> bool:
     """Whether one of these files was refused, or is a list in which absence is unclear."""
     refused = [p.place for p in panel.problems if severity(p) is Severity.REFUSED]
     unclear = [t.place for t in panel.reading.tables if t.only_positive and not t.absent_means_none]
@@ -159,12 +163,12 @@ def _asks(panel: Panel, files: Collection[str]) -> bool:
 def _opened(path: Path, progress: Progress) -> tuple[ProjectFile, Project, SavedResults]:
     file = ProjectFile(path)
     try:
-        project, derived = file.load(progress)
+        project, saved = file.load(progress)
         progress(1)
     except BaseException:
         file.close()
         raise
-    return file, project, derived
+    return file, project, saved
 
 
 def _loaded(paths: list[Path], planned: bool, progress: Progress) -> _Drop:

@@ -134,12 +134,12 @@ class MainWindow(QMainWindow):
         name = actions.name if actions else ""
         self.setWindowTitle(f"{name} – {product}" if name else product)
         self.status.show_saved(actions.autosave.state if actions else "")
-        self.start.open_path = actions.autosave.path if actions else None
-        workspace = actions.workspace if actions else None
+        self.start.open_path = actions.autosave.store.path if actions else None
+        session = actions.workspace.session if actions else None
         self._menus.allow(
-            has_data=bool(workspace and workspace.project.sources),
-            can_undo=bool(workspace and workspace.can_undo),
-            can_redo=bool(workspace and workspace.can_redo),
+            has_data=bool(session and session.project.sources),
+            can_undo=bool(session and session.can_undo),
+            can_redo=bool(session and session.can_redo),
         )
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -203,7 +203,7 @@ class MainWindow(QMainWindow):
         self.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.project_actions and not self.project_actions.autosave.close():
+        if self.project_actions and not self.project_actions.autosave.close(quitting=True):
             event.ignore()
             return
         store().setValue("geometry", self.saveGeometry())

@@ -74,6 +74,11 @@ class Runner(QObject):
             if run.stopped:
                 run.stopped()
 
+    def drop(self, run: Run) -> None:
+        """Its result is no longer wanted, and none of its callbacks will be called."""
+        run.unwanted.set()
+        self.changed.emit()
+
     def shut_down(self) -> None:
         for run in self._threads:
             run.unwanted.set()

@@ -1,41 +1,47 @@
-"""The open project and its results. Pages read it, edit it and follow its `changed` signal."""
+"""The Session as the window sees it: values are worked out on threads, and a signal follows."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import datetime
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.arrays import Bools
-from engine.forecasting.forecast import Forecast
-from engine.forecasting.model import ForecastModel
-from engine.jobs.derive import read_project, same_fit, same_reading
-from engine.jobs.rank import fit_model
 from engine.problems import Problem, Refusal
-from engine.progress import Progress
-from engine.project.project import Decision, Project, SavedResults
-from engine.supervision.assessment import Assessment, assess
+from engine.project.project import Project, SavedResults
+from engine.session.forecast import FORECAST, READING
+from engine.session.ranking import ASSESSMENT
+from engine.session.session import Session
+from engine.session.studies import RISKS
+from engine.session.values import Computation, Inputs, Value
+from engine.studies.risk import Risk
+from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
-from engine.tables.problems import Severity, severity
 from engine.tables.sources import Source
 from supervisor_app.language import N_, _
 from supervisor_app.window.remembered_layouts import with_remembered
-from supervisor_app.window.risks import RiskBoard
-from supervisor_app.window.tasks import Task
+from supervisor_app.window.tasks import Run, Task, runner
 
-_MERGE_SECONDS = 2
-_UNDO_STEPS = 200
+
+def _ordered(get: Inputs) -> Assessment:
+    """Fill the Assessment's caches, so that the window's thread does not have to."""
+    assessment = get(ASSESSMENT)
+    _cached = assessment.ranks, assessment.checks
+    return assessment
+
+
+_ORDERED = Value("ordered assessment", (ASSESSMENT,), _ordered)
 
 
 class Workspace(QObject):
-    """`panel`, `forecast` and `assessment` are either true of `project` or None, never outdated.
+    """A page asks for what it shows with `want`, and asks again at each `changed`.
 
-    last_panel: the latest Panel of this project, outdated or not, for the Data page to keep on
+    What it is given is true of the project as it is now, so a page keeps no results of its own.
+
+    assessment: None until the ranking is ready. Then see `working` and `failure`.
+    last_panel: the latest reading of this project, outdated or not, for the Data page to keep on
         screen while the files are read again.
-    working: what is being worked out, or "".
-    failure: why the work could go no further.
+    working: the step toward the ranking that is being worked out, or "".
+    failure: why the ranking can go no further.
     """
 
     changed = Signal()
@@ -45,19 +51,26 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.project = Project()
-        self.panel: Panel | None = None
-        self.last_panel: Panel | None = None
-        self.forecast: Forecast | None = None
-        self.model: ForecastModel | None = None
+        self.session = Session(Project(), lenient=True)
         self.assessment: Assessment | None = None
+        self.last_panel: Panel | None = None
         self.working = ""
         self.failure: tuple[Problem, ...] = ()
-        self.risks = RiskBoard(self)
-        self.risks.changed.connect(self._risks_changed)
-        self._undo: list[Project] = []
-        self._redo: list[Project] = []
-        self._task, self._refit, self._ordering = Task(self), Task(self), Task(self)
+        # A run stays here if the user cancels it, so that it does not start again unasked.
+        self._runs: dict[Value[Any], tuple[Computation[Any], Run]] = {}
+
+    @property
+    def project(self) -> Project:
+        return self.session.project
+
+    @property
+    def panel(self) -> Panel | None:
+        return self.session.known(READING)
+
+    @property
+    def risks(self) -> tuple[Risk, ...]:
+        """Empty until they have been worked out."""
+        return self.session.known(RISKS) or ()
 
     def go(self, page: str) -> None:
         self.page_wanted.emit(page)
@@ -69,14 +82,11 @@ class Workspace(QObject):
         """Open the Ranking on some rows of the forecast."""
         self.rows_wanted.emit(title, chosen)
 
-    def open(self, project: Project, derived: SavedResults | None = None) -> None:
-        derived = derived or SavedResults()
-        self._undo.clear()
-        self._redo.clear()
-        self.project, self.model, self.assessment = project, None, None
-        self.panel = self.last_panel = derived.panel
-        self.forecast = derived.forecast
-        self.resume()
+    # Editing
+
+    def open(self, project: Project, saved: SavedResults | None = None) -> None:
+        self.session, self.last_panel = Session(project, saved, lenient=True), None
+        self.update()
 
     def add_sources(self, sources: tuple[Source, ...]) -> None:
         """A file that is already here is not added twice."""
@@ -87,155 +97,117 @@ class Workspace(QObject):
             self.edit(N_("Added files"), names, sources=sources, options=options)
 
     def edit(self, action: str, subject: str = "", *, merge: bool = False, **fields: Any) -> None:
-        """Replace fields of the Project, as one step to undo and one line of the log.
-
-        action: an `N_` phrase in the past tense. subject: what it was done to, and the new value.
-        merge: join with the same action of a moment ago, as when a slider is dragged.
-        """
-        before = self.project
-        after = replace(before, **fields)
-        if after == before:
-            return
-        log, now = before.log, _now()
-        if (
-            merge
-            and self._undo
-            and log[-1].action == action
-            and (now - log[-1].time).total_seconds() < _MERGE_SECONDS
-            and log[-1].subject.rpartition(":")[0] == subject.rpartition(":")[0]
-        ):
-            log = log[:-1]
-        else:
-            self._undo = [*self._undo[-_UNDO_STEPS:], before]
-        self._redo.clear()
-        self._become(replace(after, log=(*log, Decision(now, action, subject))))
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redo)
+        """As `Session.edit`. Mark `action` with `N_`, since the log translates it when shown."""
+        if self.session.edit(action, subject, merge=merge, **fields):
+            self.update()
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo, N_("Undid the last step"))
+        self.session.undo(N_("Undid the last step"))
+        self.update()
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo, N_("Redid a step"))
+        self.session.redo(N_("Redid a step"))
+        self.update()
 
-    def _travel(self, origin: list[Project], kept: list[Project], action: str) -> None:
-        """The log and the draws are a record, so they only ever grow."""
-        if origin:
-            now, target = self.project, origin.pop()
-            kept.append(now)
-            fieldwork = target.fieldwork.with_draws_of(now.fieldwork)
-            log = (*now.log, Decision(_now(), action))
-            self._become(replace(target, fieldwork=fieldwork, log=log))
+    # Asking for values
 
-    def _become(self, project: Project) -> None:
-        before, self.project = self.project, project
-        if not same_reading(before, project):
-            self.panel = None
-        if not same_fit(before, project):
-            self.forecast = self.model = None
-        elif self._task.running:
-            self.changed.emit()
-            return
-        self.resume()
+    def want[T](self, value: Value[T], title: str = "") -> T | None:
+        """The value if it is known. If not, it is worked out on a thread, and `changed` follows.
+
+        title: shown in the status bar with the progress and a Cancel button.
+        """
+        computation = self.session.computation(value)
+        if not computation.is_done and value not in self._runs:
+            run = Run(title, self._ended, self._ended, self.update)
+            self._runs[value] = computation, run
+            runner().start(run, computation.result)
+        return computation.known
+
+    def is_working_on(self, value: Value[Any]) -> bool:
+        return value in self._runs and runner().is_running(self._runs[value][1])
+
+    def is_stopped(self, value: Value[Any]) -> bool:
+        """Whether the user cancelled it, or it hit an unexpected error."""
+        is_done = self.session.computation(value).is_done
+        return value in self._runs and not (is_done or self.is_working_on(value))
+
+    def refusal_of(self, value: Value[Any]) -> tuple[Problem, ...]:
+        return self.session.computation(value).refused or ()
+
+    def abandon(self, value: Value[Any]) -> None:
+        """Stop working on it until it is next wanted."""
+        if value in self._runs:
+            runner().drop(self._runs.pop(value)[1])
 
     def resume(self) -> None:
-        """Work out whatever is missing."""
-        project, panel, shown = self.project, self.panel, self.assessment
-        self._task.cancel()
-        self._refit.cancel()
-        self.working, self.failure, self.assessment = "", (), None
-        self.risks.follow(panel, project.rules, self.forecast)
-        if not project.sources:
-            self.last_panel = None
-        elif panel is None:
-            self._start(
-                _("Reading the files"),
-                lambda progress: _prepared(read_project(project, progress, lenient=True)),
-                self._read,
-            )
-        elif panel.table.empty:
-            self.failure = tuple(p for p in panel.problems if severity(p) is Severity.REFUSED)
-        elif self.forecast is None:
-            self._start(
-                _("Forecasting"),
-                lambda progress: fit_model(panel, project.rules, progress),
-                self._fitted,
-            )
-        elif project.rules.weighs_risks and self.risks.pending:
-            self.working = _("Scoring the greenwashing and ESG risks")
-        else:
-            self._assess(self.forecast, is_new=not shown or shown.forecast is not self.forecast)
+        """Let whatever was stopped start again."""
+        for value in list(filter(self.is_stopped, self._runs)):
+            self.abandon(value)
+        self.update()
+
+    def update(self) -> None:
+        """Follow a change in the Session: drop outdated work, and go on toward the ranking."""
+        for value, (computation, _run) in list(self._runs.items()):
+            if computation is not self.session.computation(value):
+                self.abandon(value)
+        self.working, self.failure = "", ()
+        self.assessment = self._advance() if self.project.sources else None
+        self.last_panel = (self.panel or self.last_panel) if self.project.sources else None
         self.changed.emit()
 
-    def _assess(self, forecast: Forecast, is_new: bool) -> None:
-        """New rules apply at once, so that a slider is never interrupted."""
-        apply = partial(assess, forecast, self.project.rules, self.risks.found)
-        if is_new:
-            self._start(_("Ranking"), lambda _progress: _ordered(apply()), self._assessed)
-        else:
-            self.assessment = assessment = apply()
-            self._ordering.start(lambda _progress: _ordered(assessment), lambda _ordered: None)
+    def _ended(self, _outcome: object) -> None:
+        self.update()
 
-    def _assessed(self, assessment: Assessment) -> None:
-        self.working, self.assessment = "", assessment
-        if assessment.rules is self.project.rules:
-            self.changed.emit()
-        else:
-            self.resume()
+    def _advance(self) -> Assessment | None:
+        """Take the next step toward the ranking, and give the ranking if there is none left."""
+        if not (
+            self._has(READING, _("Reading the files")) and self._has(FORECAST, _("Forecasting"))
+        ):
+            return None
+        if not self.project.rules.weighs_risks:
+            self.want(RISKS)
+        elif not self._has(RISKS, _("Scoring the greenwashing and ESG risks")):
+            return None
+        if not self.assessment or self.assessment.forecast is not self.session.known(FORECAST):
+            return self.session.known(_ORDERED) if self._has(_ORDERED, _("Ranking")) else None
+        # New rules for the same forecast apply at once, so that a slider is never interrupted.
+        try:
+            assessment = self.session.get(ASSESSMENT)
+        except Refusal as refusal:
+            self.failure = refusal.problems
+            return None
+        self.want(_ORDERED)
+        return assessment
 
-    def _risks_changed(self) -> None:
-        if self.working and not self._task.running:
-            self.resume()
+    def _has(self, step: Value[Any], title: str) -> bool:
+        if self.want(step, title) is not None:
+            return True
+        self.failure = self.refusal_of(step)
+        self.working = title if self.is_working_on(step) and not self.failure else ""
+        return False
 
-    def fit_again(self) -> None:
-        """A project file holds the forecast but not the model, which only a what-if needs."""
-        panel, rules = self.panel, self.project.rules
-        if panel is not None and self.assessment and not self.model and not self._refit.running:
-            title = _("Preparing the what-if")
-            self._refit.start(
-                lambda progress: fit_model(panel, rules, progress), self._refitted, title
-            )
 
-    def _refitted(self, model: ForecastModel) -> None:
-        self.model = model
-        self.changed.emit()
+class ValueTask(Task):
+    """Works out a value once, such as a draw, and is cancelled if its inputs change meanwhile."""
 
-    def _start[T](
-        self, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
+    def __init__(self, workspace: Workspace, owner: QObject) -> None:
+        super().__init__(owner)
+        self._workspace = workspace
+        self._computation: Computation[Any] | None = None
+        workspace.changed.connect(self._cancel_if_outdated)
+
+    def work_out[T](
+        self,
+        value: Value[T],
+        done: Callable[[T], object],
+        title: str = "",
+        failed: Callable[[Refusal], object] | None = None,
+        stopped: Callable[[], object] | None = None,
     ) -> None:
-        self.working = title
-        self._task.start(work, done, title, self._stop, self._stop)
+        self._computation = self._workspace.session.once(value)
+        self.start(self._computation.result, done, title, failed, stopped)
 
-    def _read(self, panel: Panel) -> None:
-        self.panel = self.last_panel = panel
-        self.resume()
-
-    def _fitted(self, model: ForecastModel) -> None:
-        self.model, self.forecast = model, model.forecast
-        self.resume()
-
-    def _stop(self, refusal: Refusal | None = None) -> None:
-        self.working, self.failure = "", refusal.problems if refusal else ()
-        self.changed.emit()
-
-
-def _prepared(panel: Panel) -> Panel:
-    """Fill the Panel's caches here, so that the window's thread does not have to."""
-    _warm = panel.flags, panel.years, panel.register
-    return panel
-
-
-def _ordered(assessment: Assessment) -> Assessment:
-    """The same for an Assessment's."""
-    _warm = assessment.ranks, assessment.checks
-    return assessment
-
-
-def _now() -> datetime:
-    return datetime.now().astimezone()
+    def _cancel_if_outdated(self) -> None:
+        if self._computation and not self._workspace.session.has_inputs_of(self._computation):
+            self._computation = None
+            self.cancel()

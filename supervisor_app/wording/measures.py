@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Ints, Texts
+from engine.arrays import Texts
 from engine.forecasting.methods import Method
 from engine.indicators import Indicator, Kind, Veto, built_in
-from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from engine.supervision.rules import Rules
 from resources import FOLDER
 from supervisor_app.language import N_, _, localised
@@ -87,20 +87,20 @@ def measure(indicator: Indicator, rules: Rules) -> str:
     return rules.measures.get(indicator.name) or localised(_defaults()[key])
 
 
-def checklist(assessment: Assessment, row: int) -> list[tuple[str, str]]:
+def checklist(dossier: Dossier, row: int) -> list[tuple[str, str]]:
     """What to check at one enterprise, and the measure for each. Incidents come first."""
-    rules = assessment.rules
-    chosen = [assessment.indicators[at] for at in np.flatnonzero(assessment.checks[row])]
+    rules = dossier.rules
+    chosen = [dossier.indicators[at] for at in np.flatnonzero(dossier.checks[row])]
     chosen.sort(key=lambda each: each.kind is not Kind.INCIDENT)
     return [(trouble_label(each, rules), measure(each, rules)) for each in chosen]
 
 
-def checks(assessment: Assessment, rows: Ints) -> Texts:
+def checks(dossier: Dossier) -> Texts:
     """Each row's checklist as one text. Checks that share a measure state it once."""
-    packed = np.packbits(assessment.checks[rows], axis=1)
+    packed = np.packbits(dossier.checks, axis=1)
     codes, _distinct = pd.factorize(np.array([each.tobytes() for each in packed], dtype=object))
     first = np.unique(codes, return_index=True)[1]
-    return np.array([_joined(checklist(assessment, row)) for row in rows[first]], object)[codes]
+    return np.array([_joined(checklist(dossier, row)) for row in first.tolist()], object)[codes]
 
 
 def _joined(items: list[tuple[str, str]]) -> str:

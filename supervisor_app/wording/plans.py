@@ -105,9 +105,9 @@ def quota_group(quota: Quota) -> str:
 
 
 def quota_amount(quota: Quota) -> str:
-    if quota.measure is QuotaUnit.RATE:
+    if quota.unit is QuotaUnit.RATE:
         return _("{rate:g}% of the group").format(rate=round(100 * quota.amount, 4))
-    if quota.measure is QuotaUnit.VISITS:
+    if quota.unit is QuotaUnit.VISITS:
         return visit_count(round(quota.amount))
     return _("{count:g} per inspector").format(count=quota.amount)
 

@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from engine.planning.dossier import dossiers
 from engine.planning.plan import Basis, Plan, Visit
-from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from supervisor_app.language import _
 from supervisor_app.wording.measures import checklist, checks
 from supervisor_app.wording.plans import basis_label
@@ -16,13 +13,13 @@ from supervisor_app.wording.risks import risk_check, risk_label
 
 @dataclass(frozen=True, eq=False)
 class ExplainedVisit:
-    """A visit in words. `row` is its row of `assessment`, and `why` is how it was selected.
+    """A visit in words. `row` is its row of `dossier`, and `why` is how it was selected.
 
     checks: each thing to check with its measure. subjects: the things alone.
     """
 
     visit: Visit
-    assessment: Assessment
+    dossier: Dossier
     row: int
     why: str
     reason_list: list[str]
@@ -39,18 +36,16 @@ class ExplainedVisit:
 
     @property
     def checklist(self) -> list[tuple[str, str]]:
-        return [*checklist(self.assessment, self.row), *_further(self.visit)]
+        return [*checklist(self.dossier, self.row), *_further(self.visit)]
 
 
 def explained_visits(plan: Plan) -> list[ExplainedVisit]:
     """In the order of `plan.visits`."""
-    told: dict[str, tuple[Assessment, int, list[str], str]] = {}
-    for part in dossiers(plan):
-        rows = np.arange(len(part.scores))
-        words = zip(rows.tolist(), reason_lists(part, rows), checks(part, rows), strict=True)
-        told |= {
-            id_: (part, *each) for id_, each in zip(part.enterprises["id"], words, strict=True)
-        }
+    told: dict[str, tuple[Dossier, int, list[str], str]] = {}
+    # An enterprise that was removed and added again is explained by its later dossier.
+    for part in map(Dossier.unpacked, plan.dossiers):
+        words = enumerate(zip(part.ids, reason_lists(part), checks(part), strict=True))
+        told |= {id_: (part, row, reasons, to_check) for row, (id_, reasons, to_check) in words}
     given = {edit.id: edit.reason for edit in plan.edits}
     template, found = _("{subject}: {measure}"), []
     subjects: dict[str, str] = {}

@@ -138,7 +138,7 @@ def tuning_outcome(tuning: Tuning | None) -> str:
         return _("Tuning stopped before its first result, so the model is unchanged.")
     winner = tuning.winner
     if winner is None:
-        text = _("Nothing beat the untuned model (RMSE {before:.4g}), so it stays.")
+        text = _("Nothing beat the present model (RMSE {before:.4g}), so it stays.")
         return text.format(before=tuning.start_rmse)
     text = _("Tuned to {shape}. The RMSE over five folds fell from {before:.4g} to {after:.4g}.")
     return text.format(shape=shape_label(winner.shape), before=tuning.start_rmse, after=winner.rmse)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from supervisor_app.language import _
 from supervisor_app.wording.drivers import driver_label
 
@@ -32,7 +32,7 @@ def steps_of(labels: Sequence[str], pulls: Floats, base: float, most: int) -> St
     return Steps(names, steps, base + np.cumsum([0, *steps]))
 
 
-def score_parts(assessment: Assessment, row: int) -> tuple[list[str], Floats, float]:
+def score_parts(dossier: Dossier, row: int) -> tuple[list[str], Floats, float]:
     """The labels, pulls and base of one enterprise's score."""
-    labels = [driver_label(each, assessment.rules.labels) for each in assessment.drivers]
-    return labels, assessment.pulls(np.array([row]))[0], assessment.base_score
+    labels = [driver_label(each, dossier.rules.labels) for each in dossier.drivers]
+    return labels, dossier.pulls[row], dossier.base_score

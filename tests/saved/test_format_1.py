@@ -205,7 +205,7 @@ def test_an_exported_workbook_verifies(path):
 
 def test_each_visit_is_explained_as_it_was(project):
     def explained(plan):
-        parts = [score_parts(each.assessment, each.row) for each in explained_visits(plan)]
+        parts = [score_parts(each.dossier, each.row) for each in explained_visits(plan)]
         return plan_table(plan).assign(
             base_score=[round(base, 4) for *_values, base in parts],
             shap_values=[
@@ -216,6 +216,17 @@ def test_each_visit_is_explained_as_it_was(project):
 
     table = pd.concat(map(explained, project.fieldwork.in_force.values()))
     assert csv_text(table) == (FOLDER / "visits.csv").read_text(encoding="utf-8-sig")
+
+
+def test_a_project_whose_rules_file_left_settings_out(tmp_path):
+    """The first release left the same settings out of the project, its plans and their dossiers."""
+    path = Path(shutil.copy(FOLDER / "partial-rules.supervision", tmp_path))
+    project = read_project_file(path)[0]
+    (plan,) = project.fieldwork.plans
+    forecast = ForecastSettings(factorisation=FactorisationSettings(k=2))
+    rules = Rules((Indicator("EVA", Kind.INCIDENT, 1, -1),), forecast)
+    assert project.rules == plan.record.rules == explained_visits(plan)[0].dossier.rules == rules
+    assert verify(plan).holds
 
 
 def test_a_project_with_default_settings(tmp_path):

@@ -5,18 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.planning.dossier import pack_dossier
 from engine.planning.drawing.draw import DrawnVisit, Flags, register_of, visits_of
 from engine.planning.drawing.lottery import uniforms
 from engine.planning.drawing.pool import Pool, build_pool, serves
 from engine.planning.drawing.rule_checks import check_rules
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.packing import unpack
 from engine.planning.plan import Amendment, Basis, Plan, in_schedule_order
 from engine.planning.problems import PlanningProblem
 from engine.planning.settings import Action, HandEdit
 from engine.problems import Refusal
 from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from engine.tables.panel import Panel
 
 
@@ -59,7 +58,7 @@ def with_edit(
     drawn = DrawnVisit(edit.id, basis, _month(plan, edit), _team(plan, others, row))
     rows = np.array([row])
     (visit,) = visits_of(register_of(assessment, panel), rows, [drawn], flags or {})
-    explained = replace(plan, dossiers=(*plan.dossiers, pack_dossier(assessment, rows)))
+    explained = replace(plan, dossiers=(*plan.dossiers, Dossier.of(assessment, rows).packed()))
     return _amended(recorded, explained, Amendment(edit, visit))
 
 
@@ -68,9 +67,9 @@ def _amended(fieldwork: Fieldwork, plan: Plan, amendment: Amendment) -> Fieldwor
     if amendment.edit.action is not Action.REMOVE:
         visits = sorted([*visits, amendment.visit], key=in_schedule_order)
     amendments = (*plan.amendments, amendment)
-    checks = check_rules(unpack(plan.pool, Pool), plan.record.terms, visits, amendments)
+    checks = check_rules(Pool.unpacked(plan.pool), plan.record.terms, visits, amendments)
     plan = replace(plan, visits=tuple(visits), checks=checks, amendments=amendments)
-    plans = tuple(plan if each.number == plan.number else each for each in fieldwork.plans)
+    plans = tuple(plan if each.uid == plan.uid else each for each in fieldwork.plans)
     return replace(fieldwork, plans=plans)
 
 

@@ -1,6 +1,5 @@
 """Drawing a Plan from a ranking, and replaying the draw."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -12,8 +11,9 @@ import pandas as pd
 from engine.arrays import Ints, Texts
 from engine.forecasting.methods import Method
 from engine.forecasting.problems import ForecastNote
+from engine.formats import schema
+from engine.formats.packing import convert, fingerprint
 from engine.indicators import Kind
-from engine.planning.dossier import pack_dossier
 from engine.planning.drawing.outlook import random_rate, suggested_visits
 from engine.planning.drawing.pool import Pool, build_pool, loosely, ranking_fingerprint
 from engine.planning.drawing.rule_checks import check_rules
@@ -21,7 +21,6 @@ from engine.planning.drawing.schedule import slots, teams
 from engine.planning.drawing.selection import listed, select
 from engine.planning.drawing.staffing import Staffing
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.packing import encode, pack
 from engine.planning.period import Period
 from engine.planning.plan import SIZES, Basis, DrawRecord, Plan, Visit, in_schedule_order
 from engine.planning.problems import PlanningProblem
@@ -30,6 +29,7 @@ from engine.planning.settings import Action, DrawRequest, Inspector
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from engine.tables.lookup import size_column, thirds
 from engine.tables.panel import Panel
 
@@ -107,7 +107,7 @@ def run_draw(
 
 
 def digest(drawn: list[DrawnVisit]) -> str:
-    return hashlib.sha256(encode(drawn)).hexdigest()
+    return fingerprint(convert(drawn, list[schema.DrawnVisit]))
 
 
 def draw_plan(
@@ -129,7 +129,7 @@ def draw_plan(
     progress(0.9)
     origin = assessment.rules, tuple(sorted(files)), _version(), now()
     record = DrawRecord(seed, pool.fingerprint, digest(drawn), terms, *origin)
-    mark = hashlib.sha256(encode([seed, record.fingerprint, record.digest])).hexdigest()
+    mark = fingerprint([seed, record.fingerprint, record.digest])
     rate = random_rate(pool)
     return Plan(
         code=f"P{terms.period}-{mark[:6].upper()}",
@@ -144,8 +144,8 @@ def draw_plan(
         },
         mean_chance=None if np.isnan(rate) else rate,
         ranking=ranking_fingerprint(assessment),
-        pool=pack(pool),
-        dossiers=(pack_dossier(assessment, rows),),
+        pool=pool.packed(),
+        dossiers=(Dossier.of(assessment, rows).packed(),),
         notes=(*warnings(assessment, fieldwork, pool, terms), *notes),
     )
 

@@ -1,18 +1,21 @@
 """The Pool: every fact about the enterprises and about earlier visits that a draw may use."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 
+import msgspec
 import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints, Texts, positions_in
+from engine.formats import schema
+from engine.formats.packing import convert, fingerprint, pack, unpack
+from engine.indicators import Indicator, Veto, built_in
 from engine.planning.fieldwork import Fieldwork
-from engine.planning.packing import encode
 from engine.planning.period import Period, month_number
 from engine.planning.plan import Visit
 from engine.planning.public_lists import key_polluters, positive_list
@@ -55,7 +58,14 @@ class Pool:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(encode(self)).hexdigest()
+        return fingerprint(convert(self, schema.Pool))
+
+    def packed(self) -> bytes:
+        return pack(convert(self, schema.Pool))
+
+    @classmethod
+    def unpacked(cls, data: bytes) -> Self:
+        return convert(convert(unpack(data), schema.Pool), cls)
 
     @cached_property
     def finding_chance(self) -> Floats:
@@ -114,9 +124,18 @@ def serves(inspector: Inspector, region: str) -> bool:
 def ranking_fingerprint(assessment: Assessment) -> str:
     """Changes when a draw from the ranking, or the reasons given for it, could."""
     names = [assessment.enterprises[column].tolist() for column in ("id", "name", "region")]
-    rules = assessment.indicators, assessment.forecast.method, assessment.forecast.year
+    indicators = list(map(_as_fingerprinted, assessment.indicators))
+    rules = indicators, assessment.forecast.method, assessment.forecast.year
     facts = assessment.levels.astype(np.int8), _chances(assessment), assessment.recent
-    return hashlib.sha256(encode([names, rules, facts])).hexdigest()
+    return fingerprint([names, rules, facts])
+
+
+def _as_fingerprinted(indicator: Indicator) -> object:
+    """Saved plans carry fingerprints in which an untouched built-in indicator has no empty veto."""
+    plain = msgspec.to_builtins(convert(indicator, schema.Indicator))
+    if indicator.veto is Veto.NONE and indicator in built_in():
+        del plain["veto"]
+    return plain
 
 
 def build_pool(

@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from engine.planning.forms.form_rows import form_rows, grids_of
+from engine.planning.forms.form_rows import Row, form_rows, grids_of
 from engine.planning.problems import PlanningProblem
 from engine.planning.settings import MOST_VISITS, Inspector
 from engine.problems import NOWHERE, Place, Problem, Refusal
@@ -23,7 +23,13 @@ _NO_LIMIT = ("", "none", "any", "all", "无", "無", "不限", "全部")
 _TOTALS = ("合计", "总计", "total")
 
 
-def read_inspectors(source: Source) -> tuple[Inspector, ...]:
+@dataclass(frozen=True)
+class Roster:
+    inspectors: tuple[Inspector, ...]
+    warnings: tuple[Problem, ...]
+
+
+def read_roster(source: Source) -> Roster:
     """A fault refuses the whole file: a plan made without one recusal would be unlawful."""
     rows = form_rows(grids_of(source), "inspectors", {"name"})
     if not rows:
@@ -41,15 +47,14 @@ def read_inspectors(source: Source) -> tuple[Inspector, ...]:
                 problems.append(replace(problem, place=row.place(str(problem.details["column"]))))
     if problems:
         raise Refusal(*problems[:10])
-    return merged(found)
+    return Roster(merged(found), _unread_columns(rows, Place(source.name)))
 
 
-def unread_columns(source: Source) -> tuple[Problem, ...]:
+def _unread_columns(rows: Iterable[Row], place: Place) -> tuple[Problem, ...]:
     """A warning, since a recusal or a limit may stand under a header that was not understood."""
-    rows = form_rows(grids_of(source), "inspectors", {"name"}) or ()
     unread = dict.fromkeys(header for row in rows for header in row.unread_headers())
     columns = ", ".join(list(unread)[:10])
-    problem = Problem.of(PlanningProblem.UNREAD_COLUMNS, Place(source.name), columns=columns)
+    problem = Problem.of(PlanningProblem.UNREAD_COLUMNS, place, columns=columns)
     return (problem,) if unread else ()
 
 

@@ -43,7 +43,8 @@ def with_ruling(fieldwork: Fieldwork, key: VisitKey, report: VisitReport | None)
         for each in fieldwork.reports
     }
     if report:
-        reports[_content(report)] = replace(report, overruled=False)
+        first = reports.get(_content(report), report)
+        reports[_content(report)] = replace(report, overruled=False, uid=first.uid)
     return replace(fieldwork, reports=tuple(reports.values()))
 
 

@@ -55,11 +55,12 @@ class Page(QWidget):
         """Show the workspace. Called on every change, while the page is visible and ready."""
         raise NotImplementedError
 
-    def outdate(self) -> None:
-        """Called on every change, visible or not, to cancel work whose inputs are gone."""
+    def release(self) -> None:
+        """Let go of large things that are on screen. Called, visible or not, while not ready."""
 
     def follow(self) -> None:
-        self.outdate()
+        if not self.ready:
+            self.release()
         if not self.isVisible():
             return
         if self.ready:

@@ -89,7 +89,7 @@ class StartPage(QWidget):
 
     def _list_projects(self) -> None:
         clear(self._projects)
-        unsaved = [path for path in drafts() if path != self.open_path]
+        unsaved = [path for path in drafts().newest_first() if path != self.open_path]
         recent: Sequence[Path] = recent_projects()
         for path in unsaved:
             when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"

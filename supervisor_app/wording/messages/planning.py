@@ -152,4 +152,8 @@ MESSAGES = {
         "This is not a plan workbook with its Schedule and Draw record sheets. Give the workbook "
         "as it was exported."
     ),
+    P.NEWER_RECORD: N_(
+        "This plan was exported by a newer version of Precise Supervision. Install the newer "
+        "version to verify it."
+    ),
 }

@@ -17,5 +17,12 @@ MESSAGES = {
     ProjectProblem.IN_USE: N_(
         "The project is already open in another window. Close it there, then try again."
     ),
+    ProjectProblem.REPLACED: N_(
+        "Another copy of the project has taken this file's place, perhaps from another computer. "
+        "It was left as it is."
+    ),
+    ProjectProblem.KEPT_FOR_OTHERS: N_(
+        "This file holds work that was saved elsewhere, which would be lost. Choose another name."
+    ),
     ProjectProblem.SEVERAL: N_("Only one project file can be used at a time."),
 }

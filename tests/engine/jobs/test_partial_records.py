@@ -9,10 +9,11 @@ import pytest
 
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.problems import ForecastNote
-from engine.jobs.derive import read_project
 from engine.jobs.rank import rank
 from engine.planning.fieldwork import Outcome
 from engine.project.project import Project
+from engine.session.forecast import PANEL
+from engine.session.session import Session
 from engine.supervision.rules import Rules
 from engine.tables.sources import Source
 from tests.bureau import drawn, reported
@@ -33,7 +34,7 @@ def project_of(*tables, method=Method.COMBINED):
 
 
 def ranked(project):
-    return rank(read_project(project), project.rules)
+    return rank(Session(project).get(PANEL), project.rules)
 
 
 def risk_of(assessment, name):

@@ -3,19 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 import pytest
 
+from engine.formats import schema
+from engine.formats.packing import convert
 from engine.planning.audit.replay import Change, changes, entry, replay
-from engine.planning.dossier import dossiers
 from engine.planning.drawing.amend import with_edit
 from engine.planning.drawing.draw import request
 from engine.planning.drawing.lottery import fresh_seed, uniforms
 from engine.planning.drawing.outlook import default_draw, draw_chances, outlook
 from engine.planning.drawing.pool import Pool
 from engine.planning.fieldwork import Fieldwork, Outcome
-from engine.planning.packing import unpack
 from engine.planning.period import Period
 from engine.planning.plan import Basis, Rule
 from engine.planning.problems import PlanningProblem
@@ -23,6 +22,7 @@ from engine.planning.public_lists import negative_list, positive_list
 from engine.planning.settings import EU_INTERVALS, Action, HandEdit, Inspector, Quota, QuotaUnit
 from engine.problems import Refusal
 from engine.supervision.assessment import assess
+from engine.supervision.dossier import Dossier
 from tests.bureau import asking, drawn, ranking, reported, staff
 
 RANKING = ranking()
@@ -37,7 +37,7 @@ def refusal(**settings):
 
 def verdict(plan, visits=None):
     schedule = {visit.id: entry(visit) for visit in visits or plan.visits}
-    return replay(unpack(plan.pool, Pool), plan.record, plan.amendments, schedule)
+    return replay(Pool.unpacked(plan.pool), plan.record, plan.amendments, schedule)
 
 
 def test_a_tenth_is_random_and_the_rest_goes_85_to_15():
@@ -226,7 +226,7 @@ def test_edits_amend_the_plan_verify_and_outlive_a_redraw():
     assert set(plan.visits) - set(amended.visits) == {plan.by_id[gone]}
     assert len(amended.by_id[new].team) == 2
     assert verdict(amended).holds
-    assert dossiers(amended)[-1].row_of(new) == 0
+    assert Dossier.unpacked(amended.dossiers[-1]).ids.tolist() == [new]
     _, again = drawn(RANKING, fieldwork, seed="9")
     assert gone not in again.by_id
     assert again.by_id[new].basis is Basis.COMPLAINT
@@ -260,11 +260,11 @@ def test_a_plan_knows_what_has_changed_since_its_draw():
 def test_a_stored_plan_explains_and_verifies_itself():
     fieldwork, plan = drawn(RANKING, visits=30, inspectors=staff(3), quotas=(Quota(0.01),))
     fieldwork = reported(fieldwork, plan, {plan.visits[0].id: (Outcome.PROBLEM, ("EVA",))})
-    stored = msgspec.json.decode(msgspec.json.encode(fieldwork), type=Fieldwork)
+    stored = convert(convert(fieldwork, schema.Fieldwork), Fieldwork)
     assert stored == fieldwork
     assert verdict(stored.plans[0]).holds
-    (part,) = dossiers(stored.plans[0])
-    rows = [RANKING.row_of(id_) for id_ in part.enterprises["id"]]
-    assert set(part.enterprises["id"]) == set(plan.by_id)
+    (part,) = map(Dossier.unpacked, stored.plans[0].dossiers)
+    rows = [RANKING.row_of(id_) for id_ in part.ids]
+    assert set(part.ids) == set(plan.by_id)
     assert (part.checks == RANKING.checks[rows]).all()
     assert (part.scores == RANKING.scores[rows]).all()

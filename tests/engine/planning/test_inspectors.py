@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from engine.planning.forms.inspectors import read_inspectors
+from engine.planning.forms.inspectors import read_roster
 from engine.planning.problems import PlanningProblem
 from engine.planning.settings import Inspector
 from engine.problems import Refusal
@@ -13,7 +13,7 @@ from engine.tables.sources import Source
 
 
 def listed(text, encoding="utf-8"):
-    return read_inspectors(Source("staff.csv", text.encode(encoding)))
+    return read_roster(Source("staff.csv", text.encode(encoding))).inspectors
 
 
 def test_only_the_name_is_needed():
@@ -62,5 +62,5 @@ def test_a_long_code_stored_as_a_number_is_refused():
     book.active.append(["A", 911101085514127431])
     book.save(file)
     with pytest.raises(Refusal) as caught:
-        read_inspectors(Source("staff.xlsx", file.getvalue()))
+        read_roster(Source("staff.xlsx", file.getvalue()))
     assert caught.value.problems[0].kind == PlanningProblem.DAMAGED_RECUSAL

@@ -18,7 +18,7 @@ from engine.planning.results.reports import (
     with_restored,
     with_ruling,
 )
-from engine.planning.summary import FindingRate, headway
+from engine.planning.summary import FindingRate, progress_of
 from tests.bureau import drawn, ranking, reported
 
 RANKING = ranking()
@@ -44,7 +44,7 @@ def test_a_conflict_counts_for_nothing_until_ruled_and_stays_ruled():
     disputed = with_reports(FIELDWORK, copies)
     assert list(conflicts(disputed)) == [(PLAN.code, IDS[0])]
     assert history_rows(disputed, RANKING.indicators) is None
-    assert headway(PLAN, disputed).disputed == 1
+    assert progress_of(PLAN, disputed).disputed == 1
     ruled = with_ruling(disputed, copies[0].key, copies[0])
     assert with_reports(ruled, copies) == ruled
     assert not conflicts(ruled)
@@ -79,7 +79,7 @@ def test_a_shut_site_leaves_the_draw_until_restored():
 
 
 def test_the_finding_rate_leaves_out_the_unknown():
-    progress = headway(PLAN, reported(FIELDWORK, PLAN, EACH))
+    progress = progress_of(PLAN, reported(FIELDWORK, PLAN, EACH))
     assert (progress.reported, progress.planned) == (5, 40)
     assert progress.overall == FindingRate(1, 2)
     assert progress.rates[SelectedBy.REQUIRED].rate is None

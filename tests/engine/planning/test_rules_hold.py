@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from engine.planning.drawing.pool import Pool
 from engine.planning.drawing.rule_checks import check_rules
 from engine.planning.fieldwork import Outcome
-from engine.planning.packing import unpack
 from engine.planning.period import Period
 from engine.planning.plan import Basis, Rule
 from engine.planning.settings import Inspector, Quota
@@ -148,7 +147,7 @@ def test_what_is_reported_as_met_is_met(inspectors, request, seed, data):
         return
     assert all(check.met for check in plan.checks if check.rule in ALWAYS)
     spoilt = spoil(data, plan)
-    again = check_rules(unpack(plan.pool, Pool), plan.record.terms, spoilt)
+    again = check_rules(Pool.unpacked(plan.pool), plan.record.terms, spoilt)
     for visits, checks in ((plan.visits, plan.checks), (spoilt, again)):
         for check in checks:
             assert not check.met or truth(check, plan, visits, earlier, outcomes) is not False, (

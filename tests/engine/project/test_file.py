@@ -10,16 +10,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.jobs.derive import read_project, still_true
+from engine.formats.documents import PROJECT
 from engine.jobs.rank import rank
 from engine.jobs.sample import sample_sources
-from engine.planning.fieldwork import Outcome
+from engine.planning.fieldwork import Outcome, VisitReport
+from engine.planning.results.reports import with_reports, with_ruling
 from engine.problems import Refusal
 from engine.progress import Cancelled
-from engine.project.file import FORMAT, ProjectFile, read_project_file
+from engine.project.file import ProjectFile, read_project_file
 from engine.project.problems import ProjectProblem
 from engine.project.project import Decision, Project, SavedResults
 from engine.saving import SavingProblem
+from engine.session.forecast import PANEL
+from engine.session.session import Session
 from engine.supervision.assessment import assess
 from engine.supervision.rules import Rules
 from tests.bureau import drawn, reported, staff
@@ -28,13 +31,13 @@ from tests.bureau import drawn, reported, staff
 def worked_project():
     """Invented data with a weight changed, a plan drawn and two results in."""
     project = Project(sample_sources(enterprises=60), rules=Rules().with_weight("EVA", -1.5))
-    assessment = rank(read_project(project), project.rules)
+    assessment = rank(Session(project).get(PANEL), project.rules)
     fieldwork, plan = drawn(assessment, inspectors=staff(4), visits=10)
     first, second = (visit.id for visit in plan.visits[:2])
     outcomes = {first: (Outcome.PROBLEM, ("EVA",)), second: Outcome.NO_PROBLEM}
     log = (Decision(datetime(2026, 1, 5, 9, tzinfo=UTC), "Changed a weight", "EVA: -1.5"),)
     project = replace(project, fieldwork=reported(fieldwork, plan, outcomes), log=log)
-    panel = read_project(project)
+    panel = Session(project).get(PANEL)
     return project, SavedResults(panel, rank(panel, project.rules).forecast)
 
 
@@ -73,26 +76,38 @@ def test_a_project_comes_back_whole_with_its_ranking(path, worked):
 
 
 def test_results_that_an_edit_outdated_are_not_kept(path, worked):
-    edited = replace(worked[0], sources=worked[0].sources[1:])
     with closing(ProjectFile(path)) as file:
-        file.save(edited, still_true(file.load()[1], worked[0], edited))
+        session = Session(*file.load())
+        session.edit("Removed a file", sources=session.project.sources[1:])
+        file.save(session.project, session.results_to_save())
     project, derived = read_project_file(path)
-    assert project == edited
+    assert project == session.project
     assert derived.panel is None and derived.forecast is None
 
 
-def test_a_weight_outdates_nothing_and_a_method_only_the_forecast(worked):
-    project, derived = worked
-    weighed = replace(project, rules=project.rules.with_weight("KPU", -2))
-    assert still_true(derived, project, weighed).forecast is derived.forecast
-    method = replace(project.rules.forecast, method="mebf")
-    kept = still_true(derived, project, replace(project, rules=Rules(forecast=method)))
-    assert kept.panel is derived.panel and kept.forecast is None
+def test_results_of_another_shape_are_worked_out_again(path, worked):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE pieces SET entry = entry || '0' WHERE entry GLOB 'panel *'")
+    project, derived = read_project_file(path)
+    assert project == worked[0] and derived.panel is None and derived.forecast is None
+
+
+def test_plans_results_and_decisions_keep_their_ids(path, worked):
+    def ids(project):
+        fieldwork = project.fieldwork
+        return [each.uid for each in (*fieldwork.plans, *fieldwork.reports, *project.log)]
+
+    project = read_project_file(path)[0]
+    assert ids(project) == ids(worked[0]) and len(set(ids(project))) == 4
+    report = project.fieldwork.reports[0]
+    typed_again = VisitReport(report.plan, report.id, report.outcome, report.found)
+    ruled = with_ruling(with_reports(project.fieldwork, [typed_again]), report.key, typed_again)
+    assert ids(replace(project, fieldwork=ruled)) == ids(project)
 
 
 def test_a_newer_file_is_refused_and_not_touched(path):
     with closing(sqlite3.connect(path)) as db:
-        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
+        db.execute(f"PRAGMA user_version = {PROJECT.format + 1}")
     assert refusal_for(path) == ProjectProblem.NEWER
 
 
@@ -135,7 +150,7 @@ def test_a_full_disk_leaves_the_last_save(path, worked):
     larger = replace(worked[0], sources=sample_sources(enterprises=2000))
     with closing(ProjectFile(path)) as file:
         file.load()
-        file._db.execute("PRAGMA max_page_count = 1")
+        file._database._connection.execute("PRAGMA max_page_count = 1")
         with pytest.raises(Refusal) as refusal:
             file.save(larger, SavedResults())
     assert refusal.value.problems[0].kind == SavingProblem.DISK_FULL
@@ -146,6 +161,8 @@ def test_a_cancelled_save_leaves_the_last_save(path, worked):
     def cancel(_done):
         raise Cancelled
 
-    with closing(ProjectFile(path)) as file, pytest.raises(Cancelled):
-        file.save(Project(), SavedResults(), cancel)
+    with closing(ProjectFile(path)) as file:
+        file.load()
+        with pytest.raises(Cancelled):
+            file.save(Project(), SavedResults(), cancel)
     assert read_project_file(path)[0] == worked[0]

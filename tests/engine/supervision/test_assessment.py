@@ -9,14 +9,16 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from engine.arrays import ABSENT
+from engine.factorisation.settings import FactorisationSettings
 from engine.forecasting.methods import ForecastSettings, Method
-from engine.indicators import Kind, Veto
-from engine.jobs.rank import rank, warnings_of
+from engine.indicators import Indicator, Kind, Veto
+from engine.jobs.rank import rank
 from engine.jobs.read import read
 from engine.problems import Refusal
 from engine.studies.risk import HIGH, LOW, UNKNOWN, Risk
 from engine.supervision.assessment import assess, class_thresholds, earned_levels
 from engine.supervision.comparison import class_moves, firmness, levels_in, peers_of
+from engine.supervision.dossier import Dossier, warnings_of
 from engine.supervision.problems import RulesProblem
 from engine.supervision.reasons import NO_DRIVER, main_drivers
 from engine.supervision.rules import Rules, load_rules, save_rules, with_preset
@@ -105,7 +107,7 @@ def test_a_clean_record_is_never_the_reason_for_class_c():
     assessment = ranked(
         "id,year,EVA,ISO9001\na,2020,0,0\nb,2020,0,1\nc,2020,0,1\nd,2020,1,1", LAST_KNOWN
     )
-    chosen = main_drivers(assessment, np.array([0]))[0]
+    chosen = main_drivers(Dossier.of(assessment, [0]))[0]
     drivers = assessment.forecast.explanation.drivers
     assert assessment.classes[0] == "C"
     assert [drivers[at].column for at in chosen if at != NO_DRIVER] == ["ISO9001"]
@@ -133,8 +135,30 @@ def test_rules_survive_their_file(tmp_path):
     assert load_rules(tmp_path / "rules.json") == rules
 
 
+def test_a_rules_file_may_leave_out_whatever_has_a_default(tmp_path):
+    (tmp_path / "rules.json").write_text(
+        """{"format": 1, "rules": {"forecast": {"factorisation": {"k": 2}}, "veto_years": 2,
+        "indicators": [{"name": "EVA", "kind": "incident", "bad": 1, "weight": -1}]}}"""
+    )
+    assert load_rules(tmp_path / "rules.json") == Rules(
+        (Indicator("EVA", Kind.INCIDENT, 1, -1),),
+        ForecastSettings(factorisation=FactorisationSettings(k=2)),
+        veto_years=2,
+    )
+
+
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"format": 2, "rules": {}}', '{"format": 1, "rules": {"shares": [1, 0]}}']
+    "text",
+    [
+        "",
+        "[]",
+        '{"format": 3, "rules": {}}',
+        '{"format": 1, "rules": {"shares": [1, 0]}}',
+        '{"format": 0, "rules": {}}',
+        '{"format": 1, "rules": []}',
+        '{"format": 1, "rules": {"veto_year": 2}}',
+        '{"format": 2, "rules": {"tuned": {"esg": {"trees": 5}}}}',
+    ],
 )
 def test_an_unusable_rules_file_is_refused(tmp_path, text):
     (tmp_path / "rules.json").write_text(text)
@@ -191,7 +215,7 @@ def test_a_weighed_risk_joins_the_score_and_its_shap_values():
     assert weighed.scores - plain.scores == pytest.approx([-3, 0, 0, -1])
     totals = weighed.base_score + weighed.pulls(np.arange(4)).sum(axis=1)
     assert totals == pytest.approx(weighed.scores, abs=1e-6)
-    assert weighed.drivers[main_drivers(weighed, np.array([0]))[0, 0]].column == "claims"
+    assert weighed.drivers[main_drivers(Dossier.of(weighed, [0]))[0, 0]].column == "claims"
     assert RulesProblem.NO_SUCH_RISK in [w.kind for w in warnings_of(assess(plain.forecast, rules))]
     assert RulesProblem.NO_SUCH_RISK not in [w.kind for w in warnings_of(weighed)]
     with pytest.raises(Refusal):

@@ -7,7 +7,6 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from engine.jobs.derive import read_project
 from engine.jobs.rank import rank
 from engine.jobs.sample import sample_sources
 from engine.planning.fieldwork import Outcome
@@ -15,6 +14,8 @@ from engine.planning.period import Period
 from engine.project.file import ProjectFile
 from engine.project.naming import SUFFIX
 from engine.project.project import Project
+from engine.session.forecast import PANEL
+from engine.session.session import Session
 from engine.tables.sources import load_sources
 from supervisor_app.cli.main import main
 from supervisor_app.reports.plan import PlanExport, plan_sheets
@@ -121,7 +122,7 @@ def test_the_method_sheet_tests_the_last_year_from_those_before(tmp_path):
 
 def test_a_project_lends_its_results_to_the_next_plan_and_verifies_an_old_one(table, tmp_path):
     project = Project(load_sources([table]))
-    assessment = rank(read_project(project), project.rules)
+    assessment = rank(Session(project).get(PANEL), project.rules)
     fieldwork, first = drawn(assessment, visits=10, period=Period(assessment.forecast.year, 1))
     found = first.visits[0].id
     fieldwork = reported(fieldwork, first, {found: (Outcome.PROBLEM, ("EVA",))})

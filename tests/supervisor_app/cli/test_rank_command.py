@@ -13,11 +13,12 @@ import pandas as pd
 import pytest
 
 from engine.forecasting.methods import Method
-from engine.jobs.derive import read_project
 from engine.jobs.rank import rank as rank_job
 from engine.jobs.sample import sample_sources
 from engine.project.file import ProjectFile
 from engine.project.project import Project, SavedResults
+from engine.session.forecast import PANEL
+from engine.session.session import Session
 from supervisor_app.cli.main import COMMANDS, main
 
 TABLE_4 = Path(__file__).parents[2] / "layouts" / "table-4.csv"
@@ -140,7 +141,7 @@ def test_an_input_inside_a_folder_is_not_overwritten(tmp_path):
 def test_a_project_file_ranks_as_its_files_did_without_a_fit(rank, files, tmp_path, monkeypatch):
     expected = rank(*files, "--weight", "EVA=-2")
     project, path = Project(sample_sources(enterprises=300)), tmp_path / "p.supervision"
-    panel = read_project(project)
+    panel = Session(project).get(PANEL)
     with closing(ProjectFile.create(path, project)) as file:
         file.save(project, SavedResults(panel, rank_job(panel, project.rules).forecast))
     monkeypatch.setattr("engine.jobs.rank.fit", None)

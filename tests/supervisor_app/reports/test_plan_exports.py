@@ -10,7 +10,6 @@ import pandas as pd
 import pypdf
 import pytest
 
-from engine.jobs.plan import verify_workbook
 from engine.jobs.results import holds_results, load_results
 from engine.planning.audit.replay_data import read_replay_data
 from engine.planning.drawing.amend import with_edit
@@ -20,6 +19,8 @@ from engine.planning.problems import PlanningProblem
 from engine.planning.results.reports import conflicts, with_reports
 from engine.planning.settings import Action, HandEdit
 from engine.project.project import Project
+from engine.session.plans import workbook_verified
+from engine.session.session import Session
 from engine.tables.panel import Panel
 from engine.tables.sources import Source, load_sources
 from supervisor_app.language import set_language
@@ -151,12 +152,12 @@ def test_a_brief_is_one_page_with_the_name_as_written(tmp_path, language):
 def test_a_workbook_verifies_until_its_schedule_is_altered(path, language):
     set_language(language)
     book, project = workbook(path), Project(fieldwork=FIELDWORK)
-    assert verify_workbook(*read_replay_data(load_sources([path])[0]), project).holds
+    assert Session(project).get(workbook_verified(*read_replay_data(load_sources([path])[0]))).holds
     book.worksheets[2].delete_rows(book.worksheets[2].max_row)
     book.save(path)
-    assert verify_workbook(*read_replay_data(load_sources([path])[0]), project).differing == (
-        IDS[-1],
-    )
+    assert Session(project).get(
+        workbook_verified(*read_replay_data(load_sources([path])[0]))
+    ).differing == (IDS[-1],)
 
 
 def test_a_filled_sheet_loads_once_whatever_excel_did_to_it(path):
@@ -174,7 +175,8 @@ def test_a_filled_sheet_loads_once_whatever_excel_did_to_it(path):
         (IDS[1], Outcome.NO_PROBLEM, (), date(2025, 3, 5)),
         (IDS[2], Outcome.PROBLEM, (), None),
     ]
-    assert load_results(sources, with_reports(FIELDWORK, loaded.reports)).new == 0
+    once = with_reports(FIELDWORK, loaded.reports)
+    assert with_reports(once, load_results(sources, once).reports) == once
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -185,7 +187,8 @@ def test_exported_results_load_back_as_nothing_new(path, language):
     set_language(language)
     workbook(path, fieldwork)
     loaded = load_results(load_sources([path]), fieldwork)
-    assert (len(loaded.reports), loaded.new, loaded.problems) == (6, 0, ())
+    assert (len(loaded.reports), loaded.problems) == (6, ())
+    assert with_reports(fieldwork, loaded.reports) == fieldwork
 
 
 def test_copies_that_disagree_are_a_conflict(tmp_path):

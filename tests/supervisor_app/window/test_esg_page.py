@@ -2,15 +2,22 @@
 
 import time
 
+import numpy as np
+import pandas as pd
 import pytest
 from openpyxl import load_workbook
 from PySide6.QtWidgets import QLabel
 
+from engine.jobs.rank import rank
+from engine.learning.trees import TreeSettings
 from engine.project.project import Project
+from engine.session.studies import StudyChoice
 from engine.studies.risk import HIGH
 from engine.studies.scores import SetUp
 from engine.tables.sources import Source
-from supervisor_app.window.pages.esg.bench import Subject
+from engine.tuning.optimisers import Optimiser
+from engine.tuning.tune import Course, Tuning
+from supervisor_app.cli.main import main
 from supervisor_app.window.widgets.table import TableView
 from tests.planted import TARGETS, planted
 from tests.window import click, load, pause, settle, shown_text, visit
@@ -43,7 +50,7 @@ def test_each_study_is_one_click_with_reasons_and_a_waterfall(window):
     page = opened(window)
     for code, tile in page.tiles.items():
         click(tile)
-        study, firms = page.bench.findings.study, page.firms
+        study, firms = page.open_study.listed.study, page.firms
         assert study.code == code and firms.table.rows.tolist() == study.order.tolist()
         assert "the forecast" in firms.reasons.text() and firms.waterfall.rendering
         assert ("Rank now" in [each.header for each in firms.table.shown_fields()]) == (
@@ -51,10 +58,10 @@ def test_each_study_is_one_click_with_reasons_and_a_waterfall(window):
         )
         for words in tile.findChildren(QLabel):
             assert words.height() >= words.fontMetrics().height()
-    page.other.show_value(Subject(column="roa"))
+    page.other.show_value(StudyChoice(column="roa"))
     page.other.currentIndexChanged.emit(page.other.currentIndex())
     settle()
-    assert page.bench.findings.study.target.name == "roa"
+    assert page.open_study.listed.study.target.name == "roa"
 
 
 def test_without_ratings_the_indications_stand_in_and_the_rest_say_what_they_need(window):
@@ -72,7 +79,7 @@ def test_grades_are_letters_and_new_data_replaces_the_old(window):
     click(page.tiles["esg"])
     letters = (TABLE["esg_score"] > 60).map({True: "AA", False: "BB"})
     window.project_actions.workspace.open(project(TABLE.assign(esg_score=letters)))
-    assert page.bench.findings is None
+    assert page.open_study.listed is None
     settle()
     visit(window, "esg")
     assert set(cells(page.firms.table, "Last known")) == {"AA", "BB"}
@@ -84,7 +91,7 @@ def test_the_export_equals_the_filtered_list_and_a_firm_opens(window, saved):
     firms = page.firms
     firms.band.setCurrentIndex(1)
     firms.table.sort_by(1)
-    assert (page.bench.findings.study.levels[firms.table.rows] == HIGH).all()
+    assert (page.open_study.listed.study.levels[firms.table.rows] == HIGH).all()
     page.export(False)
     settle()
     rows = list(load_workbook(saved[0])["Ranked list"].values)
@@ -130,12 +137,43 @@ def test_a_cancelled_tuning_keeps_the_best_so_far(window, set_up):
         pause(0.01)
     (tuning.stop if set_up is SetUp.DEFAULT else window.status.cancel).click()
     settle()
-    kept, findings = page.bench.tunings[set_up], page.bench.findings
+    kept, listed = page.open_study.tunings[set_up], page.open_study.listed
     assert not kept.courses[0].finished and tuning.start.isVisible()
     if set_up is SetUp.DEFAULT:
-        assert findings.inquiry.tuned == (kept.winner and kept.winner.shape)
+        assert listed.inquiry.tuned == (kept.winner and kept.winner.shape)
     else:
-        assert findings.comparison.forward[-1].tuned_by == "ihpo" and not findings.inquiry.tuned
+        assert (
+            page.open_study.comparison.forward[-1].tuned_by == "ihpo" and not listed.inquiry.tuned
+        )
+
+
+def test_a_tuned_study_is_the_one_in_the_ranking_the_commands_and_a_script(window, tmp_path):
+    page, workspace = opened(window), window.project_actions.workspace
+    workspace.edit("Changed", rules=workspace.project.rules.with_risk_weight("esg", -1))
+    click(page.tiles["esg"])
+    untuned, trees = page.open_study.listed.study, TreeSettings(60, 0.5, 4)
+    course = Course(Optimiser.IHPO, trees, (0.5,), 1, 0.1, True)
+    page.open_study.keep(StudyChoice("esg"), SetUp.DEFAULT, Tuning(trees, 1.0, (course,)))
+    settle()
+    shown, scores = page.open_study.listed.study, workspace.assessment.scores
+    assert (shown.levels != untuned.levels).any()
+    assert np.array_equal(workspace.risks[-1].levels, shown.levels)
+    assert np.array_equal(rank(workspace.panel, workspace.project.rules).scores, scores)
+
+    path, out = tmp_path / "tuned.supervision", tmp_path / "out.csv"
+    window.project_actions.autosave.save_as(path)
+    settle()
+    click(tab(page, 5).untune)
+    assert np.array_equal(page.open_study.listed.study.forecast, untuned.forecast)
+    assert page.open_study.tunings == {}
+    workspace.undo()
+    settle()
+    assert "This study is tuned to" in page.tuning.status.text()
+    window.project_actions.start_afresh()
+    assert main(["rank", str(path), "--out", str(out)]) == 0
+    assert pd.read_csv(out).sort_values("id")["score"].tolist() == pytest.approx(scores)
+    assert main(["study", "esg", str(path), "--out", str(out)]) == 0
+    assert pd.read_csv(out)["forecast"].tolist() == pytest.approx(shown.forecast[shown.order])
 
 
 def test_with_one_year_every_tab_says_that_there_is_too_little(window):

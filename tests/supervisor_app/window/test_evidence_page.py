@@ -5,6 +5,7 @@ from dataclasses import replace
 from openpyxl import load_workbook
 
 from engine.forecasting.methods import ForecastSettings, Method
+from engine.session.evidence import EVIDENCE, EVIDENCE_SUMMARY
 from supervisor_app.language import N_
 from supervisor_app.window.tasks import runner
 from tests.window import click, load, named, settle, shown_text, visit
@@ -33,8 +34,8 @@ def test_the_figures_follow_the_choices(window, workspace):
     page = visit(window, "evidence")
     page.methods.indicator.setCurrentText("Environmental violation")
     page.methods.year.setCurrentIndex(1)
-    figures = page.evidence.figures.set_index(["indicator", "method", "year"])
-    auc = figures.loc["EVA", "combined", page.evidence.years[-1]]["auc"]
+    figures = workspace.session.known(EVIDENCE).figures.set_index(["indicator", "method", "year"])
+    auc = figures.loc["EVA", "combined", workspace.session.known(EVIDENCE).years[-1]]["auc"]
     assert page.methods.table.array.fields[1].text(0) == f"{auc:.3f}"
     page.burden.grouping.setCurrentIndex(2)
     assert (
@@ -44,13 +45,19 @@ def test_the_figures_follow_the_choices(window, workspace):
 
 def test_a_weight_keeps_the_test_and_a_method_outdates_it(window, workspace):
     page = visit(window, "evidence")
-    tested, rules = page.evidence, workspace.project.rules.with_weight("KPU", -3)
+    tested, rules = (
+        workspace.session.known(EVIDENCE),
+        workspace.project.rules.with_weight("KPU", -3),
+    )
     edit_rules(workspace, rules)
-    assert page.appraisal is None and not page.export.isEnabled()
+    assert workspace.session.known(EVIDENCE_SUMMARY) is None and not page.export.isEnabled()
     settle()
-    assert page.evidence is tested and page.appraisal.rules == rules
+    assert (
+        workspace.session.known(EVIDENCE) is tested
+        and workspace.session.known(EVIDENCE_SUMMARY).rules == rules
+    )
     edit_rules(workspace, replace(rules, forecast=ForecastSettings(Method.MEBF)))
-    assert page.evidence is None
+    assert workspace.session.known(EVIDENCE) is None
     settle()
     assert "“MEBF” does not beat the simple methods" in shown_text(page)
 
@@ -62,7 +69,7 @@ def test_a_cancelled_test_can_be_resumed(window, workspace):
         runner().stop(run)
     settle()
     page = window.page("evidence")
-    assert page.appraisal is None
+    assert workspace.session.known(EVIDENCE_SUMMARY) is None
     click(named(page, "Resume"))
     assert "Had you used this" in shown_text(page)
 
@@ -79,5 +86,6 @@ def test_a_test_that_outlives_a_weight_does_not_outlive_an_indicator(window, wor
     workspace.edit("Changed a weight", rules=rules)
     workspace.edit("Changed a weight", rules=rules.without_indicator("ISO14001"))
     settle()
-    assert window.page("evidence").evidence is None
-    assert "ISO14001" not in set(visit(window, "evidence").evidence.figures["indicator"])
+    assert workspace.session.known(EVIDENCE) is None
+    visit(window, "evidence")
+    assert "ISO14001" not in set(workspace.session.known(EVIDENCE).figures["indicator"])

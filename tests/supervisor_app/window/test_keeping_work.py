@@ -4,13 +4,15 @@ import shutil
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from engine.jobs.rank import fit_model
-from engine.project.file import read_project_file
+from engine.project.file import ProjectFile, read_project_file
+from engine.session.forecast import FORECAST
 from engine.tables.sources import Source
 from supervisor_app.folders import home
 from supervisor_app.window.drafts import drafts
@@ -55,7 +57,7 @@ def held_fit(monkeypatch):
             progress(0.5)
         return fit_model(panel, rules, progress)
 
-    monkeypatch.setattr("supervisor_app.window.workspace.fit_model", fit)
+    monkeypatch.setattr("engine.session.forecast.fit_model", fit)
     yield release
     release.set()
 
@@ -78,15 +80,18 @@ def test_the_window_shows_before_any_heavy_library_loads():
 
 
 def test_next_years_table_is_one_drop(window, tmp_path):
-    assert drop(window, table(tmp_path, 2020)).forecast.year == 2021
+    assert drop(window, table(tmp_path, 2020)).assessment.forecast.year == 2021
     workspace = drop(window, table(tmp_path, 2021), table(tmp_path, 2020))
-    assert (workspace.forecast.year, len(workspace.project.sources)) == (2022, 2)
+    assert (workspace.assessment.forecast.year, len(workspace.project.sources)) == (2022, 2)
     assert window.current == "ranking"
 
 
 def test_real_files_never_mix_with_the_sample(window, tmp_path):
     click(window.start.sample)
-    assert drop(window, table(tmp_path, 2020)).forecast.enterprises["id"].tolist() == ["A1", "B2"]
+    assert drop(window, table(tmp_path, 2020)).assessment.forecast.enterprises["id"].tolist() == [
+        "A1",
+        "B2",
+    ]
 
 
 def test_a_damaged_file_is_shown_and_the_others_still_load(window, tmp_path):
@@ -105,9 +110,9 @@ def test_a_saved_project_opens_without_its_files_or_a_fit(window, tmp_path, save
     window.project_actions.start_afresh()
     settle()
     (tmp_path / "2020.csv").unlink()
-    assert drafts() == [] and recent_projects() == saved
-    monkeypatch.setattr("supervisor_app.window.workspace.fit_model", None)
-    monkeypatch.setattr("supervisor_app.window.workspace.read_project", None)
+    assert drafts().newest_first() == [] and recent_projects() == saved
+    monkeypatch.setattr("engine.session.forecast.fit_model", None)
+    monkeypatch.setattr("engine.session.forecast.read", None)
     click(named(window.start, saved[0].stem))
     assert workspace.assessment.scores.tolist() == scores
 
@@ -117,7 +122,7 @@ def test_work_is_recovered_after_a_crash(window, tmp_path, qtbot):
     qtbot.waitUntil(lambda: "draft" in window.status.saved.text(), timeout=20_000)
     settle()
     # What a crash would leave: the file as it is on disk, never closed.
-    assert weight_in(type(tmp_path)(shutil.copy(drafts()[0], tmp_path))) == -2
+    assert weight_in(type(tmp_path)(shutil.copy(drafts().newest_first()[0], tmp_path))) == -2
 
 
 def test_closing_in_the_middle_of_a_job_keeps_the_work(qapp, tmp_path, held_fit, qtbot):
@@ -154,13 +159,13 @@ def test_cancel_stops_a_job_and_resume_finishes_it(window, tmp_path, held_fit, q
 
 def test_inputs_changed_during_a_job_win_over_its_result(window, tmp_path, held_fit, qtbot):
     workspace, years = window.project_actions.workspace, []
-    workspace.changed.connect(lambda: workspace.forecast and years.append(workspace.forecast.year))
+    workspace.changed.connect(lambda: years.append(workspace.session.known(FORECAST)))
     window.open_paths([table(tmp_path, 2020)])
     qtbot.waitUntil(lambda: workspace.working == "Forecasting", timeout=20_000)
     workspace.add_sources((Source("2021.csv", YEAR.format(2021).encode()),))
     held_fit.set()
     settle()
-    assert set(years) == {2022}
+    assert {each.year for each in years if each} == {2022}
 
 
 def test_when_the_drive_vanishes_the_work_moves_to_a_draft(window, tmp_path):
@@ -174,7 +179,48 @@ def test_when_the_drive_vanishes_the_work_moves_to_a_draft(window, tmp_path):
     settle()
     assert "kept as a draft" in window.status.message.text()
     window.project_actions.start_afresh()
-    assert weight_in(drafts()[0]) == -4
+    assert weight_in(drafts().newest_first()[0]) == -4
+
+
+def named_project(window, workspace, path):
+    weigh(workspace, -2)
+    window.project_actions.autosave.save_as(path)
+    settle()
+    return path
+
+
+def test_a_plan_reaches_a_file_that_a_sync_client_has_replaced(window, workspace, tmp_path):
+    path = named_project(window, workspace, tmp_path / "p.supervision")
+    (tmp_path / shutil.copy(path, tmp_path / "incoming")).replace(path)
+    visit(window, "plan").draw()
+    settle()
+    assert window.close()
+    assert len(read_project_file(path)[0].fieldwork.plans) == 1
+    assert drafts().newest_first() == []
+
+
+def test_quitting_says_once_that_the_work_is_in_a_draft(window, workspace, tmp_path):
+    path = named_project(window, workspace, tmp_path / "p.supervision")
+    theirs = replace(
+        workspace.project, log=(), rules=workspace.project.rules.with_weight("EVA", -9)
+    )
+    ProjectFile.create(tmp_path / "incoming", theirs).close()
+    (tmp_path / "incoming").replace(path)
+    assert not window.close()
+    assert "Another copy" in window.status.message.text()
+    assert "draft" in window.status.saved.text()
+    assert window.close()
+    assert (weight_in(path), weight_in(drafts().newest_first()[0])) == (-9, -2)
+
+
+def test_a_deleted_file_is_noticed_with_no_further_edit(qapp, tmp_path, qtbot, monkeypatch):
+    monkeypatch.setattr("supervisor_app.window.autosave._WATCH_MILLISECONDS", 200)
+    monkeypatch.setattr("supervisor_app.window.autosave._PAUSE_MILLISECONDS", 60_000)
+    window = open_window()
+    named_project(window, drop(window, table(tmp_path, 2020)), tmp_path / "p.supervision").unlink()
+    qtbot.waitUntil(lambda: "kept as a draft" in window.status.message.text(), timeout=20_000)
+    close_window(window)
+    assert weight_in(drafts().newest_first()[0]) == -2
 
 
 def test_the_window_stays_open_once_if_nothing_can_be_saved(window, tmp_path):

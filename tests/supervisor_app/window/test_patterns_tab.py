@@ -10,6 +10,7 @@ from engine.factorisation.settings import DEFAULTS, FactorisationSettings
 from engine.indicators import built_in
 from engine.jobs.sample import sample_sources
 from engine.project.project import Project
+from engine.session.evidence import EXPERIMENTS, PATTERNS
 from engine.supervision.rules import Rules
 from engine.tables.sources import Source
 from supervisor_app.window.pages.patterns.tab import PatternsTab
@@ -34,7 +35,7 @@ def tab(qapp):
 
 def test_it_lists_every_enterprise_in_a_group_and_draws_both_charts(tab):
     sizes = [int(tab.groups.table.array.fields[1].text(row)) for row in tab.groups.table.rows]
-    assert sum(sizes) == len(tab.workspace.forecast.enterprises)
+    assert sum(sizes) == len(tab.workspace.assessment.enterprises)
     assert "commoner answer" in tab.verdict.text()
     for chart in (tab.comparison, tab.sensitivity):
         chart.grab()
@@ -51,7 +52,7 @@ def test_a_click_asks_for_that_groups_enterprises_even_after_sorting(tab, qtbot)
         QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     title, chosen = wanted.args
     assert title == table.array.fields[0].text(smallest)
-    assert chosen.sum() == min(each.size for each in tab.patterns.groups)
+    assert chosen.sum() == min(each.size for each in tab.workspace.session.known(PATTERNS).groups)
 
 
 def test_applied_settings_reach_the_rules_outdate_the_results_and_can_be_undone(tab):
@@ -62,21 +63,25 @@ def test_applied_settings_reach_the_rules_outdate_the_results_and_can_be_undone(
     tab.form.apply.click()
     wanted = FactorisationSettings(k=2, threshold=0, polish=False)
     assert tab.workspace.project.rules.forecast.factorisation == wanted
-    assert (tab.patterns, tab.experiments, len(tab.groups.table.rows)) == (None, None, 0)
+    assert (
+        tab.workspace.session.known(PATTERNS),
+        tab.workspace.session.known(EXPERIMENTS),
+        len(tab.groups.table.rows),
+    ) == (None, None, 0)
     assert not tab.comparison.isVisible()
     settle()
-    assert tab.experiments.settings == wanted
+    assert tab.workspace.session.known(EXPERIMENTS).settings == wanted
     assert "k = 2" in shown_text(tab)
     tab.workspace.undo()
     settle()
-    assert tab.form.settings == tab.experiments.settings == DEFAULTS
+    assert tab.form.settings == tab.workspace.session.known(EXPERIMENTS).settings == DEFAULTS
 
 
 def test_moving_a_weight_repeats_no_work_and_keeps_what_was_typed(tab):
-    before, workspace = tab.experiments, tab.workspace
+    before, workspace = tab.workspace.session.known(EXPERIMENTS), tab.workspace
     named(tab, "Number of patterns (k)").setValue(3)
     workspace.edit("Changed a weight", rules=workspace.project.rules.with_weight("EVA", -2))
-    assert tab.experiments is before
+    assert tab.workspace.session.known(EXPERIMENTS) is before
     assert tab.form.settings.k == 3
     click(tab.form.restore)
     assert tab.form.settings == DEFAULTS
@@ -86,19 +91,19 @@ def test_a_cancelled_test_can_be_resumed(tab):
     tab.hide()
     tab.workspace.open(PROJECT)
     settle()
-    assert tab.experiments is None
+    assert tab.workspace.session.known(EXPERIMENTS) is None
     tab.show()
     runner().stop(*runner().titled())
     settle()
-    assert tab.experiments is None
+    assert tab.workspace.session.known(EXPERIMENTS) is None
     click(tab.resume)
-    assert tab.experiments.trials
+    assert tab.workspace.session.known(EXPERIMENTS).trials
 
 
 def test_one_indicator_gives_groups_and_says_why_there_is_no_test(tab):
     source = Source("log.csv", b"id,year,EVA\na,2024,1\nb,2024,0\nc,2024,0\n")
     tab.workspace.open(replace(PROJECT, sources=(source,)))
     settle()
-    assert [each.size for each in tab.patterns.groups] == [2, 1]
+    assert [each.size for each in tab.workspace.session.known(PATTERNS).groups] == [2, 1]
     assert "at least two" in tab.verdict.text()
     assert not tab.comparison.isVisible()

@@ -1,17 +1,21 @@
 """The Plan and Results pages, through the real window."""
 
+import threading
+
 import openpyxl
 import pypdf
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMessageBox, QPushButton
 
+from engine.jobs.risks import risks_from
 from engine.jobs.sample import sample_sources
 from engine.planning.fieldwork import Outcome
 from engine.planning.plan import Basis
 from engine.planning.results.reports import conflicts, results
 from engine.planning.settings import Inspector
 from engine.project.project import Project
+from engine.session.studies import RISKS
 from tests.window import click, load, named, settle, shown_text, visit
 
 
@@ -75,7 +79,7 @@ def test_three_clicks_lead_from_the_ranking_to_a_saved_plan(page, saved):
 
 def test_an_outdated_plan_is_not_exported_until_it_is_kept(page, drawn, workspace, saved):
     workspace.edit("Added files", rules=workspace.project.rules.with_weight("KPU", -0.1))
-    assert page.exports.filing is None
+    assert page.exports.exportable is None
     settle()
     assert "Changed since this plan was drawn: the ranking" in shown_text(page)
     assert not named(page, "Export workbook").isEnabled()
@@ -211,13 +215,26 @@ def test_a_result_is_recorded_and_corrected_in_place(window, drawn, workspace):
         assert [each.report.outcome for each in results(workspace.project.fieldwork)] == left
 
 
-def test_a_draw_waits_for_the_risk_flags(page, workspace):
-    board = workspace.risks
-    flags = dict.fromkeys(workspace.assessment.enterprises["id"], ("greenwashing",))
-    board.pending = True
+def test_a_draw_waits_for_the_risks_and_does_not_work_them_out_again(page, workspace, monkeypatch):
+    release, calls = threading.Event(), []
+
+    def held(*arguments):
+        calls.append(release.wait(60))
+        return risks_from(*arguments)
+
+    monkeypatch.setattr("engine.jobs.risks.risks_from", held)
+    workspace.session.forget(RISKS)
+    workspace.update()
     page.draw()
     QTest.qWait(60)
     assert page.in_force is None
-    board.flags, board.pending = flags, False
+    release.set()
     settle()
-    assert {each.flags for each in page.in_force.visits} == {("greenwashing",)}
+    assert calls == [True] and any(each.flags for each in page.in_force.visits)
+
+
+def test_a_draw_is_dropped_if_its_settings_change_meanwhile(page, workspace):
+    page.draw()
+    workspace.edit("Changed", fieldwork=workspace.project.fieldwork.with_settings(visits=7))
+    settle()
+    assert workspace.project.fieldwork.plans == ()

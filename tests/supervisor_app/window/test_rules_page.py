@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from engine.forecasting.methods import Method
 from engine.indicators import Veto
+from engine.session.forecast import MODEL
 from supervisor_app.cli.main import main
 from tests.window import click, named, settle, shown_text, visit
 
@@ -23,11 +24,11 @@ def turn_to(page, tab):
 
 
 def test_a_weight_moves_the_ranking_at_once_without_a_fit(window, page, workspace):
-    before, model = workspace.assessment, workspace.model
+    before, model = workspace.assessment, workspace.session.known(MODEL)
     for step in (10, 5, 0):
         page.weights.sliders["ISO9001"].setValue(step)
     moved = int((workspace.assessment.levels != before.levels).sum())
-    assert moved > 1 and workspace.model is model
+    assert moved > 1 and workspace.session.known(MODEL) is model
     assert f"{moved} enterprises changed class" in shown_text(page)
     assert page.weights.numbers["ISO9001"].value() == 0
     click(page.effect.show_them)
@@ -39,7 +40,7 @@ def test_a_weight_moves_the_ranking_at_once_without_a_fit(window, page, workspac
 def test_a_method_is_fitted_and_named(window, page, workspace):
     page.weights.method.setCurrentText("MEBF++")
     settle()
-    assert workspace.forecast.method is Method.MEBF_PLUS_PLUS
+    assert workspace.assessment.forecast.method is Method.MEBF_PLUS_PLUS
     assert "Method: MEBF++." in shown_text(visit(window, "ranking"))
 
 
@@ -102,7 +103,7 @@ def test_saved_rules_give_the_same_ranking_on_the_command_line(page, workspace, 
 
 
 def test_a_risk_changes_classes_only_once_it_has_a_weight(window, page, workspace, tmp_path):
-    before, (risk, _esg) = workspace.assessment, workspace.risks.found
+    before, (risk, _esg) = workspace.assessment, workspace.risks
     assert before.risk_terms.drivers == ()
     page.weights.risks["greenwashing"][1].setValue(-2)
     after, high = workspace.assessment, risk.high == 1

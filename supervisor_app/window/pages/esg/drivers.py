@@ -9,7 +9,7 @@ from engine.progress import Progress
 from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
-from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import SetUpChoice, StudyTab
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
@@ -27,11 +27,11 @@ from supervisor_app.wording.studies import feature_label, is_trusted, verdict
 
 
 class DriversTab(StudyTab):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._gallery: Gallery | None = None
         self._task = Task(self)
-        self.set_up = SetUpChoice(bench, self._draw)
+        self.set_up = SetUpChoice(open_study, self._draw)
         self.exhibits = QListWidget()
         self.exhibits.setAccessibleName(_("Charts"))
         self.exhibits.setFixedWidth(220)
@@ -61,23 +61,23 @@ class DriversTab(StudyTab):
         self.chart.show_chart(None)
         self._save.setEnabled(False)
 
-    def present(self, findings: Findings) -> None:
-        study = findings.study
+    def present(self, listed: ListedStudy) -> None:
+        study = listed.study
         show_text(self._caution, "" if is_trusted(study) else verdict(study))
         self._draw()
 
     def _draw(self, _choice: object = None) -> None:
-        findings, exhibit = self.bench.findings, EXHIBITS[self.exhibits.currentRow()]
+        listed, exhibit = self.open_study.listed, EXHIBITS[self.exhibits.currentRow()]
         self.forget()
-        if findings is None or findings.inquiry is None:
+        if listed is None or listed.inquiry is None:
             return
-        trial = self.set_up.trial(findings)
+        trial = self.set_up.trial(listed)
         self.feature.hide()
         if isinstance(trial, str):
             self.reading.setText(trial)
             return
         if self._gallery is None or self._gallery.trial is not trial:
-            self._gallery = Gallery(findings.inquiry, trial)
+            self._gallery = Gallery(listed.inquiry, trial)
             self.feature.set_options([])
         gallery, chosen = self._gallery, self.feature.value if self.feature.count() else ""
 

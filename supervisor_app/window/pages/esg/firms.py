@@ -6,12 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from engine.arrays import Floats, Ints
-from engine.studies.descriptions import descriptions
-from engine.studies.risk import HIGH, LOW, MEDIUM, STAND_INS
+from engine.studies.risk import HIGH, LOW, MEDIUM
 from engine.studies.study import Study
 from supervisor_app.charts.study import claims_and_performance, firm_waterfall
 from supervisor_app.language import _
-from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import StudyTab
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
@@ -28,8 +27,6 @@ from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
-from supervisor_app.window.workspace import Workspace
-from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.risks import band_label, risk_check
 from supervisor_app.wording.studies import (
@@ -38,16 +35,15 @@ from supervisor_app.wording.studies import (
     meaning,
     reason_list,
     shown,
-    study_name,
     study_reasons,
     verdict,
 )
 
 
 class FirmsTab(StudyTab):
-    def __init__(self, bench: Bench, workspace: Workspace) -> None:
-        super().__init__(bench)
-        self._workspace = workspace
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
+        self._workspace = open_study.workspace
         self._fields: list[Field] = []
         self.banner, self._notes = label(wrap=True), label(role="muted", wrap=True)
         self.search = QLineEdit(clearButtonEnabled=True)
@@ -83,12 +79,12 @@ class FirmsTab(StudyTab):
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
-    def state(self, findings: Findings) -> object:
-        return findings
+    def state(self, listed: ListedStudy) -> object:
+        return listed
 
-    def present(self, findings: Findings) -> None:
-        study = findings.study
-        texts = (meaning(study), verdict(study), self._needs(study))
+    def present(self, listed: ListedStudy) -> None:
+        study = listed.study
+        texts = (meaning(study), verdict(study))
         show_text(self.banner, " ".join(filter(None, texts)))
         set_role(self.banner, "info" if is_trusted(study) else "caution")
         show_text(self._notes, describe_all(study.notes))
@@ -114,28 +110,19 @@ class FirmsTab(StudyTab):
         text = _("As on screen: {selection}.").format(selection=_("; ").join(parts))
         return self.table.rows, text if parts else ""
 
-    def _needs(self, study: Study) -> str:
-        """What would give the paper's measure in place of an indication."""
-        code = next((code for code, other in STAND_INS.items() if other == study.code), None)
-        panel = self.bench.panel
-        lacking = descriptions()[code].lacking(panel) if code and panel is not None else ()
-        text = _("The “{study}” study needs: {names}.")
-        names = _(", ").join(map(column_label, lacking))
-        return text.format(study=study_name(code), names=names) if code and lacking else ""
-
     def _filter(self, _value: object = None) -> None:
-        if (findings := self.bench.findings) is None:
+        if (listed := self.open_study.listed) is None:
             return
-        study, kept = findings.study, findings.finder.matches(self.search.text())
+        study, kept = listed.study, listed.finder.matches(self.search.text())
         if study.levels is not None and self.band.value is not None:
             kept &= study.levels == self.band.value
         self.table.show_rows(self._fields, study.order[kept[study.order]])
         self._count.setText(f"{int(kept.sum()):,} / {len(kept):,}")
 
     def _explain(self, at: int) -> None:
-        if (findings := self.bench.findings) is None or not 0 <= at < len(findings.study.firms):
+        if (listed := self.open_study.listed) is None or not 0 <= at < len(listed.study.firms):
             return
-        study = findings.study
+        study = listed.study
         self._name.setText(study.firms["name"].iloc[at] or study.firms["id"].iloc[at])
         who = study.firms.iloc[at]
         self._who.setText(" · ".join(filter(None, (who["id"], who["industry"], who["region"]))))
@@ -148,16 +135,13 @@ class FirmsTab(StudyTab):
         self.scatter.show_chart(claims_and_performance(study, at))
 
     def _is_ranked(self, study: Study, at: int) -> bool:
-        if (forecast := self._workspace.forecast) is None:
-            return False
-        ids, wanted = forecast.enterprises["id"], study.firms["id"].iloc[at]
-        place = int(ids.searchsorted(wanted))
-        return place < len(ids) and bool(ids.iloc[place] == wanted)
+        assessment = self._workspace.assessment
+        return assessment is not None and assessment.row_of(study.firms["id"].iloc[at]) is not None
 
     def _open(self, _row: int = 0) -> None:
-        findings, at = self.bench.findings, self.table.current
-        if findings and at is not None and self._is_ranked(findings.study, at):
-            self._workspace.show_enterprise(findings.study.firms["id"].iloc[at])
+        listed, at = self.open_study.listed, self.table.current
+        if listed and at is not None and self._is_ranked(listed.study, at):
+            self._workspace.show_enterprise(listed.study.firms["id"].iloc[at])
 
 
 def _fields(study: Study) -> list[Field]:

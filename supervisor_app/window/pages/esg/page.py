@@ -6,17 +6,19 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedLayout, QTabWidget
 
-from engine.jobs.study import stand_in
+from engine.jobs.study import indication_for, stand_in
 from engine.progress import Progress, part
+from engine.session.parts import FILE_NAMES, FIT_RULES
+from engine.session.studies import StudyChoice
 from engine.studies.descriptions import descriptions
 from supervisor_app.language import _
 from supervisor_app.reports.study import StudyReport, study_sheets
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
-from supervisor_app.window.pages.esg.bench import Bench, Subject
 from supervisor_app.window.pages.esg.drivers import DriversTab
 from supervisor_app.window.pages.esg.firms import FirmsTab
 from supervisor_app.window.pages.esg.models import FeaturesTab, ModelsTab
+from supervisor_app.window.pages.esg.open_study import OpenStudy
 from supervisor_app.window.pages.esg.scenarios import ScenariosTab
 from supervisor_app.window.pages.esg.tuning import TuningTab
 from supervisor_app.window.pages.page import Need, Page
@@ -28,6 +30,7 @@ from supervisor_app.window.widgets.basics import (
     menu_button,
     row,
 )
+from supervisor_app.window.widgets.on_screen import OnScreen
 from supervisor_app.window.widgets.placeholder import Placeholder
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.columns import column_label
@@ -44,7 +47,7 @@ class _Tile(QPushButton):
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
-        self.subject = Subject(code)
+        self.choice = StudyChoice(code)
         self._name, self._detail = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self._lines = column(self._name, self._detail, STRETCH, gap=0)
         self._lines.setContentsMargins(12, 7, 8, 7)
@@ -53,12 +56,12 @@ class _Tile(QPushButton):
     def sizeHint(self) -> QSize:
         return self._lines.minimumSize()
 
-    def offer(self, subject: Subject, detail: str) -> None:
-        self.subject = subject
-        self._name.setText(study_name(subject.code))
+    def offer(self, choice: StudyChoice, detail: str) -> None:
+        self.choice = choice
+        self._name.setText(study_name(choice.code))
         self._detail.setText(detail)
         self.setAccessibleDescription(detail)
-        self.setAccessibleName(study_name(subject.code))
+        self.setAccessibleName(study_name(choice.code))
 
 
 class EsgPage(Page):
@@ -67,13 +70,13 @@ class EsgPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         purpose = _("Greenwashing, ESG performance, green innovation and carbon disclosure.")
         super().__init__(workspace, _("ESG risk"), purpose)
-        self.bench = Bench(workspace, self)
-        self._is_stale = True
-        self._chosen: Subject | None = None
+        self.open_study = OpenStudy(workspace, self)
+        self._offered = OnScreen()
+        self._chosen: StudyChoice | None = None
         self.tiles = {code: _Tile(code) for code in descriptions()}
         for tile in self.tiles.values():
             tile.clicked.connect(partial(self._pick, tile))
-        self.other = Choice[Subject | None](_("Study something else"), chosen=self._choose)
+        self.other = Choice[StudyChoice | None](_("Study something else"), chosen=self._choose)
         self.other.setMaximumWidth(240)
         exports = [
             (_("The list and the main charts"), partial(self.export, False)),
@@ -83,14 +86,14 @@ class EsgPage(Page):
         self.tools.addWidget(self.other)
         self.tools.addWidget(self._export)
 
-        self.firms = FirmsTab(self.bench, workspace)
-        self.scenarios, self.tuning = ScenariosTab(self.bench), TuningTab(self.bench)
+        self.firms = FirmsTab(self.open_study)
+        self.scenarios, self.tuning = ScenariosTab(self.open_study), TuningTab(self.open_study)
         self.tabs = QTabWidget()
         for tab, title in (
             (self.firms, _("Ranked list")),
-            (DriversTab(self.bench), _("Drivers")),
-            (ModelsTab(self.bench), _("Models compared")),
-            (FeaturesTab(self.bench), _("Features")),
+            (DriversTab(self.open_study), _("Drivers")),
+            (ModelsTab(self.open_study), _("Models compared")),
+            (FeaturesTab(self.open_study), _("Features")),
             (self.scenarios, _("Subgroups and what-if")),
             (self.tuning, _("Tuning")),
         ):
@@ -100,83 +103,80 @@ class EsgPage(Page):
         self.body.addLayout(self._views, 1)
         self._views.addWidget(self.absence)
         self._views.addWidget(self.tabs)
-        self.bench.changed.connect(self._show)
+        self.open_study.changed.connect(self._show)
 
-    def outdate(self) -> None:
-        self._is_stale |= self.bench.outdate()
+    def release(self) -> None:
+        self._offered.clear()
 
     def refresh(self) -> None:
-        if self._is_stale:
-            self._is_stale = False
-            self.bench.open(self._offer())
-        else:
-            self._show()
+        workspace = self.workspace
+        is_new = self._offered.changes_to(workspace.panel, workspace.session.get(FIT_RULES))
+        self.open_study.open(self._offer() if is_new else self.open_study.choice)
 
-    def _offer(self) -> Subject:
+    def _offer(self) -> StudyChoice:
         """Label the choices for this data. Gives the user's choice if it stands, else the first."""
         panel, rules = self.workspace.panel, self.workspace.project.rules
         assert panel is not None
-        allowed: list[Subject] = []
-        others: list[tuple[str, Subject | None]] = [(_("Study something else"), None)]
+        allowed: list[StudyChoice] = []
+        others: list[tuple[str, StudyChoice | None]] = [(_("Study something else"), None)]
         for code, tile in self.tiles.items():
             lacking, other = descriptions()[code].lacking(panel), stand_in(panel, rules, code)
-            names = _(", ").join(map(column_label, lacking))
-            if not lacking:
-                tile.offer(Subject(code), study_purpose(code))
-                others += [(study_name(other), Subject(other))] if other else []
-            elif other:
-                tile.offer(Subject(other), _("In place of: {name}").format(name=study_name(code)))
+            if other:
+                detail = _("In place of: {name}").format(name=study_name(code))
+                tile.offer(StudyChoice(other), detail)
+            elif lacking:
+                names = _(", ").join(map(column_label, lacking))
+                tile.offer(StudyChoice(code), _("Needs: {names}").format(names=names))
             else:
-                tile.offer(Subject(code), _("Needs: {names}").format(names=names))
-            allowed += [tile.subject] if other or not lacking else []
-        others += [(column_label(n, rules.labels), Subject(column=n)) for n in panel.numbers]
+                tile.offer(StudyChoice(code), study_purpose(code))
+                beside = indication_for(panel, rules, code)
+                others += [(study_name(beside), StudyChoice(beside))] if beside else []
+            allowed += [tile.choice] if other or not lacking else []
+        others += [(column_label(n, rules.labels), StudyChoice(column=n)) for n in panel.numbers]
         self.other.set_options(others)
-        tiles = [tile.subject for tile in self.tiles.values()]
-        if self._chosen and self._chosen in (*tiles, *(subject for _text, subject in others)):
+        tiles = [tile.choice for tile in self.tiles.values()]
+        if self._chosen and self._chosen in (*tiles, *(choice for _text, choice in others)):
             return self._chosen
         return (*allowed, *tiles)[0]
 
     def _pick(self, tile: _Tile) -> None:
-        self._choose(tile.subject)
+        self._choose(tile.choice)
 
-    def _choose(self, subject: Subject | None) -> None:
-        self._chosen = subject or self._chosen
-        self.bench.open(subject or self.bench.subject)
+    def _choose(self, choice: StudyChoice | None) -> None:
+        self._chosen = choice or self._chosen
+        self.open_study.open(choice or self.open_study.choice)
 
     def _show(self) -> None:
-        bench, say = self.bench, self.absence.say
-        findings, subject = bench.findings, bench.subject
+        open_study, say = self.open_study, self.absence.say
+        listed, choice = open_study.listed, open_study.choice
         for tile in self.tiles.values():
-            tile.setChecked(tile.subject == subject)
-        self.other.show_value(subject)
-        self._export.setEnabled(findings is not None)
-        if findings:
+            tile.setChecked(tile.choice == choice)
+        self.other.show_value(choice)
+        self._export.setEnabled(listed is not None)
+        if listed:
             for place in range(1, self.tabs.count()):
-                self.tabs.setTabVisible(place, findings.inquiry is not None)
-            self.tabs.tabBar().setVisible(findings.inquiry is not None)
-        elif bench.failure:
+                self.tabs.setTabVisible(place, listed.inquiry is not None)
+            self.tabs.tabBar().setVisible(listed.inquiry is not None)
+        elif refused := self.workspace.refusal_of(open_study.value):
             mend = (_("Go to Data"), lambda: self.workspace.go("data"))
-            say("warning", _("This study cannot be run"), describe_all(bench.failure), mend)
-        elif bench.working or self.workspace.working:
-            say("wait", _("Running the study"))
-        elif subject.is_indication and self.workspace.forecast is None:
-            detail = describe_all(self.workspace.failure)
-            say("wait", _("The work was stopped"), detail, (_("Resume"), self.workspace.resume))
+            say("warning", _("This study cannot be run"), describe_all(refused), mend)
+        elif self.workspace.is_stopped(open_study.value):
+            say("wait", _("The work was stopped"), "", (_("Resume"), self.workspace.resume))
         else:
-            say("wait", _("The work was stopped"), "", (_("Resume"), lambda: bench.open(subject)))
-        self._views.setCurrentIndex(int(findings is not None))
+            say("wait", _("Running the study"))
+        self._views.setCurrentIndex(int(listed is not None))
 
     def export(self, full: bool) -> None:
-        findings = self.bench.findings
-        if findings is None:
+        listed = self.open_study.listed
+        if listed is None:
             return
         report = StudyReport(
-            findings.study,
-            sorted(each.name for each in self.workspace.project.sources),
+            listed.study,
+            self.workspace.session.get(FILE_NAMES),
             *self.firms.listing(),
-            inquiry=findings.inquiry,
-            comparison=findings.comparison,
-            tunings=self.bench.tunings,
+            inquiry=listed.inquiry,
+            comparison=self.open_study.comparison,
+            tunings=self.open_study.tunings,
             more=self.scenarios.sheets(),
             full=full,
         )
@@ -185,4 +185,4 @@ class EsgPage(Page):
             sheets = study_sheets(report, part(progress, 0, 0.9))
             write_workbook(sheets, path, part(progress, 0.9, 1))
 
-        export(self, f"{study_title(findings.study)}.xlsx", write)
+        export(self, f"{study_title(listed.study)}.xlsx", write)

@@ -5,7 +5,7 @@ from engine.studies.scenarios import MANUFACTURING, Effect, Subgroup, levers, su
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
-from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import SetUpChoice, StudyTab, sheet_card
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
@@ -27,12 +27,12 @@ _CHANGES = (1.0, 0.5, 0.2, 0.1, -0.1, -0.2, -0.5)
 
 
 class ScenariosTab(StudyTab):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
         self._effects: list[Sheet] = []
         self._sheets: list[Sheet] = []
         self._splitting, self._asking = Task(self), Task(self)
-        self.set_up = SetUpChoice(bench, self._renew)
+        self.set_up = SetUpChoice(open_study, self._renew)
         self.split = Choice[str](_("Split by"), chosen=self._split)
         self.lever = Choice[tuple[str, ...]](_("What changes"), chosen=self._ask)
         self.change = Choice(_("By how much"), [(f"{c:+.0%}", c) for c in _CHANGES], self._ask)
@@ -59,22 +59,22 @@ class ScenariosTab(StudyTab):
         self._drop_effect()
         self._drop_groups()
 
-    def present(self, findings: Findings) -> None:
+    def present(self, listed: ListedStudy) -> None:
         self._renew()
 
     def _renew(self) -> None:
         self.forget()
-        findings = self.bench.findings
-        if findings is None or findings.inquiry is None:
+        listed = self.open_study.listed
+        if listed is None or listed.inquiry is None:
             return
-        inquiry, trial = findings.inquiry, self.set_up.trial(findings)
+        inquiry, trial = listed.inquiry, self.set_up.trial(listed)
         if isinstance(trial, str):
             self.effect.setText(trial)
             return
         columns = (name for name in inquiry.firms.table if name not in ("id", "name", "year"))
         names = dict.fromkeys((MANUFACTURING, *map(str, columns)))
         self.split.set_options((column_label(name), name) for name in names)
-        movable, study = levers(trial), findings.study
+        movable, study = levers(trial), listed.study
         ranked = [study.drivers[at] for at in study.by_importance]
         names = dict.fromkeys(name for name in (*ranked, *movable) if name in movable)
         options = [(feature_label(name), (name,)) for name in names]
@@ -89,16 +89,16 @@ class ScenariosTab(StudyTab):
         self._split()
 
     def _ask(self, _choice: object = None) -> None:
-        findings = self.bench.findings
-        if findings is None or findings.inquiry is None or not self.lever.count():
+        listed = self.open_study.listed
+        if listed is None or listed.inquiry is None or not self.lever.count():
             return
-        inquiry, trial = findings.inquiry, self.set_up.trial(findings)
+        inquiry, trial = listed.inquiry, self.set_up.trial(listed)
         if isinstance(trial, str):
             return
         names, change = self.lever.value, self.change.value
 
         def done(effect: Effect) -> None:
-            self.effect.setText(effect_sentence(findings.study, effect))
+            self.effect.setText(effect_sentence(listed.study, effect))
             self._effects = [effects_sheet(inquiry, [effect])]
 
         self._drop_effect()
@@ -106,10 +106,10 @@ class ScenariosTab(StudyTab):
 
     def _split(self, _choice: object = None) -> None:
         self._drop_groups()
-        findings = self.bench.findings
-        if findings is None or findings.inquiry is None:
+        listed = self.open_study.listed
+        if listed is None or listed.inquiry is None:
             return
-        inquiry, trial, name = findings.inquiry, self.set_up.trial(findings), self.split.value
+        inquiry, trial, name = listed.inquiry, self.set_up.trial(listed), self.split.value
         if isinstance(trial, str):
             return
 

@@ -1,4 +1,4 @@
-"""What the tabs of a study share: following the bench, choosing a set-up, showing a table."""
+"""What the tabs of a study share: following the open study, choosing a set-up, showing a table."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from engine.studies.scores import SetUp
 from engine.studies.trials import Trial
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import TEXT, Column, Sheet
-from supervisor_app.window.pages.esg.bench import Bench, Findings
+from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.widgets.basics import Choice, card, label
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, number_field, text_field
@@ -24,31 +24,31 @@ _CHARACTER = 7.6
 class StudyTab(QWidget):
     """A subclass implements `present`, which runs only while it is visible and out of date."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, open_study: OpenStudy) -> None:
         super().__init__()
-        self.bench = bench
+        self.open_study = open_study
         self._shown: object = None
-        bench.changed.connect(self.follow)
+        open_study.changed.connect(self.follow)
 
-    def present(self, findings: Findings) -> None:
+    def present(self, listed: ListedStudy) -> None:
         raise NotImplementedError
 
     def forget(self) -> None:
-        """Stop any work on findings that are no longer on show."""
+        """Stop any work on a study that is no longer on show."""
 
-    def state(self, findings: Findings) -> object:
+    def state(self, listed: ListedStudy) -> object:
         """What `present` depends on."""
-        return findings, findings.comparison, self.bench.comparing
+        return listed, self.open_study.comparison, self.open_study.comparing
 
     def follow(self, always: bool = False) -> None:
-        findings = self.bench.findings
-        state = findings and self.state(findings)
+        listed = self.open_study.listed
+        state = listed and self.state(listed)
         if state != self._shown:
             self._shown = None
             self.forget()
-        if findings and self._shown is None and (always or self.isVisible()):
+        if listed and self._shown is None and (always or self.isVisible()):
             self._shown = state
-            self.present(findings)
+            self.present(listed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()
@@ -57,17 +57,17 @@ class StudyTab(QWidget):
 class SetUpChoice(Choice[SetUp]):
     """The default set-up or the paper's, which is run when it is first chosen."""
 
-    def __init__(self, bench: Bench, changed: Callable[[], object]) -> None:
+    def __init__(self, open_study: OpenStudy, changed: Callable[[], object]) -> None:
         super().__init__(_("Set-up"), chosen=self._chosen)
-        self._bench, self._changed = bench, changed
+        self._open_study, self._changed = open_study, changed
 
-    def trial(self, findings: Findings) -> Trial | str:
+    def trial(self, listed: ListedStudy) -> Trial | str:
         """The chosen set-up's trial, or why there is none."""
-        inquiry, comparison = findings.inquiry, findings.comparison
+        inquiry, comparison = listed.inquiry, self._open_study.comparison
         count = 3 if inquiry and inquiry.description.published.with_rank else 2
         self.set_options((_(name), each) for each, name in list(SET_UPS.items())[:count])
         if self.value is not SetUp.DEFAULT and not comparison:
-            if self._bench.comparing:
+            if self._open_study.comparing:
                 return _("Running the paper's set-up")
             self.show_value(SetUp.DEFAULT)
         if comparison and self.value is not SetUp.DEFAULT:
@@ -79,7 +79,7 @@ class SetUpChoice(Choice[SetUp]):
 
     def _chosen(self, set_up: SetUp) -> None:
         if set_up is not SetUp.DEFAULT:
-            self._bench.compare()
+            self._open_study.compare()
         self._changed()
 
 

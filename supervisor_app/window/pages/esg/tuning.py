@@ -7,17 +7,18 @@ from PySide6.QtCore import QTimer
 
 from engine.jobs.study import tune_study
 from engine.problems import Refusal
+from engine.session.forecast import PANEL
+from engine.session.studies import StudyChoice
+from engine.session.values import Inputs, Value
 from engine.studies.scores import SetUp
-from engine.tables.panel import Panel
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
 from engine.tuning.tune import QUICK, Budget, Tuning
 from supervisor_app.charts.study import convergence
 from supervisor_app.language import _
 from supervisor_app.reports.study_tables import tuning_sheet
-from supervisor_app.window.pages.esg.bench import Bench, Findings, Subject
+from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import StudyTab, sheet_card
-from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -30,18 +31,19 @@ from supervisor_app.window.widgets.basics import (
     scrolling,
 )
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.workspace import ValueTask
 from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.studies import verdict
-from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, tuning_outcome
+from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, shape_label, tuning_outcome
 
 _REDRAW_MILLISECONDS = 1000
 
 
 class TuningTab(StudyTab):
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
-        self._task = Task(self)
-        self._begun: tuple[Subject, SetUp, Panel | None] = (Subject(), SetUp.DEFAULT, None)
+    def __init__(self, open_study: OpenStudy) -> None:
+        super().__init__(open_study)
+        self._task = ValueTask(open_study.workspace, self)
+        self._begun = StudyChoice(), SetUp.DEFAULT
         self._latest: list[Tuning] = []
         self._timer = QTimer(self, interval=_REDRAW_MILLISECONDS)
         self._timer.timeout.connect(self._show)
@@ -59,6 +61,7 @@ class TuningTab(StudyTab):
         self.budget = Choice[tuple[Effort, float]](_("Time allowed"), budgets)
         self.start = button(_("Tune"), self._start, "primary")
         self.stop = button(_("Stop and keep the best"), self._keep)
+        self.untune = button(_("Use the default model"), open_study.use_default_model)
         self.status = label(wrap=True)
         self.chart = ChartView(_("Tuning"), 240)
         self._chart_card, self._courses = card(self.chart), column()
@@ -66,41 +69,38 @@ class TuningTab(StudyTab):
         for each in choices:
             each.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
             each.setMinimumWidth(120)
-        controls = row(*choices, self.start, self.stop, STRETCH)
+        controls = row(*choices, self.start, self.stop, self.untune, STRETCH)
         content = column(self._chart_card, self._courses, STRETCH)
         layout = column(controls, self.status, (scrolling(content), 1))
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
-        bench.changed.connect(self._outdate)
 
-    def state(self, findings: Findings) -> object:
-        return findings, self.bench.tunings, findings.comparison
+    def state(self, listed: ListedStudy) -> object:
+        return listed, self.open_study.tunings, self.open_study.comparison
 
-    def present(self, findings: Findings) -> None:
-        is_boosted = bool(findings.inquiry and findings.inquiry.description.published.is_boosted)
+    def present(self, listed: ListedStudy) -> None:
+        is_boosted = bool(listed.inquiry and listed.inquiry.description.published.is_boosted)
         offered = (SetUp.DEFAULT, SetUp.PUBLISHED)[: 1 + is_boosted]
         self.set_up.set_options((_(SET_UPS[each]), each) for each in offered)
         self.set_up.setVisible(is_boosted)
         self._show()
 
-    def _outdate(self) -> None:
-        if self._task.running and self._begun[2] is not self.bench.panel:
-            self._task.cancel()
-            self._timer.stop()
-
     def _start(self) -> None:
-        findings, budget = self.bench.findings, Budget(self.optimisers.value, *self.budget.value)
-        if findings is None or (inquiry := findings.inquiry) is None:
+        listed, budget = self.open_study.listed, Budget(self.optimisers.value, *self.budget.value)
+        if listed is None or (inquiry := listed.inquiry) is None:
             return
         latest: list[Tuning] = []
-        set_up = self.set_up.value
-        self._begun, self._latest = (self.bench.subject, set_up, self.bench.panel), latest
+        choice, set_up = self.open_study.choice, self.set_up.value
+        self._begun, self._latest = (choice, set_up), latest
 
         def report(tuning: Tuning) -> None:
             latest[:] = [tuning]
 
-        self._task.start(
-            lambda progress: report(tune_study(inquiry, budget, progress, report, set_up)),
+        def search(get: Inputs) -> None:
+            report(tune_study(inquiry, budget, get.progress, report, set_up))
+
+        self._task.work_out(
+            Value("search", (PANEL,), search),
             lambda _nothing: self._keep(),
             _("Tuning"),
             self._refused,
@@ -111,9 +111,8 @@ class TuningTab(StudyTab):
 
     def _keep(self) -> None:
         self._task.cancel()
-        self._timer.stop()
         for tuning in self._latest[:]:
-            self.bench.keep(*self._begun[:2], tuning)
+            self.open_study.keep(*self._begun, tuning)
         self._show()
 
     def _refused(self, refusal: Refusal) -> None:
@@ -121,16 +120,19 @@ class TuningTab(StudyTab):
         self.status.setText(describe_all(refusal.problems))
 
     def _show(self) -> None:
-        bench, running = self.bench, self._task.running
-        set_up, findings = self.set_up.value, bench.findings
-        is_live = running and self._begun[:2] == (bench.subject, set_up)
-        tuning = next(iter(self._latest), None) if is_live else bench.tunings.get(set_up)
+        open_study, running = self.open_study, self._task.running
+        set_up, listed = self.set_up.value, open_study.listed
+        is_live = running and self._begun == (open_study.choice, set_up)
+        tuning = next(iter(self._latest), None) if is_live else open_study.tunings.get(set_up)
         self.start.setVisible(not running)
         self.stop.setVisible(running)
+        self.untune.setVisible(open_study.is_tuned and set_up is SetUp.DEFAULT and not running)
+        if not running:
+            self._timer.stop()
         if running:
             self.status.setText(_("Searching. You can stop at any time and keep the best so far."))
-        elif tuning and findings:
-            tested = verdict(findings.study)
+        elif tuning and listed:
+            tested = verdict(listed.study)
             if set_up is not SetUp.DEFAULT:
                 tested = _("“Models compared” tests the best of each optimiser.")
             self.status.setText(f"{tuning_outcome(tuning)} {tested}")
@@ -141,6 +143,9 @@ class TuningTab(StudyTab):
                     "does. The forecast stays as it is."
                 )
             )
+        elif trees := open_study.workspace.project.rules.tuned.get(open_study.choice.key):
+            text = _("This study is tuned to {shape}. The ranking and the plan use it as tuned.")
+            self.status.setText(text.format(shape=shape_label(trees)))
         else:
             self.status.setText(
                 _(

@@ -52,15 +52,15 @@ class ResultTab(QWidget):
         content = column(top, (self._charts, 1000), STRETCH, gap=10)
         self.setLayout(column(scrolling(content)))
 
-    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
-        payoff = appraisal.payoff
-        self.lead.setText(words.lead(appraisal))
-        self.verdict.setText(words.verdict(appraisal))
-        set_role(self.verdict, _TONES.get(appraisal.verdict.standing, "caution"))
-        show_text(self.limits, "\n".join(words.limits(appraisal)))
+    def show_summary(self, summary: EvidenceSummary) -> None:
+        payoff = summary.payoff
+        self.lead.setText(words.lead(summary))
+        self.verdict.setText(words.verdict(summary))
+        set_role(self.verdict, _TONES.get(summary.verdict.standing, "caution"))
+        show_text(self.limits, "\n".join(words.limits(summary)))
         self._charts.setVisible(payoff is not None)
         self.findings.show_chart(charts.findings_chart(payoff) if payoff else None)
-        self.calibration.show_chart(charts.calibration_chart(appraisal) if payoff else None)
+        self.calibration.show_chart(charts.calibration_chart(summary) if payoff else None)
 
 
 class MethodsTab(QWidget):
@@ -82,25 +82,25 @@ class MethodsTab(QWidget):
         content = column(choices, self.table, (card(self.chart, margin=8), 1), self._procedure)
         self.setLayout(column(scrolling(content)))
 
-    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
-        self._appraisal = appraisal
-        names = appraisal.evidence.figures["indicator"].unique().tolist()
-        names.sort(key=lambda name: name != appraisal.verdict.indicator)
-        self.indicator.set_options((words.outcome_label(appraisal, name), name) for name in names)
-        years = [(str(year), year) for year in reversed(appraisal.evidence.years)]
+    def show_summary(self, summary: EvidenceSummary) -> None:
+        self._appraisal = summary
+        names = summary.evidence.figures["indicator"].unique().tolist()
+        names.sort(key=lambda name: name != summary.verdict.indicator)
+        self.indicator.set_options((words.outcome_label(summary, name), name) for name in names)
+        years = [(str(year), year) for year in reversed(summary.evidence.years)]
         self.year.set_options([(_("Average of the years"), 0), *years])
-        self._procedure.setText(words.procedure(appraisal))
+        self._procedure.setText(words.procedure(summary))
         self._show()
 
     def _show(self) -> None:
-        if appraisal := self._appraisal:
-            figures, name = appraisal.averages, self.indicator.value
+        if summary := self._appraisal:
+            figures, name = summary.averages, self.indicator.value
             if year := self.year.value:
-                figures = appraisal.evidence.figures
+                figures = summary.evidence.figures
                 figures = figures[figures["year"] == year].drop(columns="year")
             _fill(self.table, tables.figure_columns(figures[figures["indicator"] == name]))
             self.table.fit_height()
-            self.chart.show_chart(charts.years_chart(appraisal, name))
+            self.chart.show_chart(charts.years_chart(summary, name))
 
 
 class BurdenTab(QWidget):
@@ -115,10 +115,10 @@ class BurdenTab(QWidget):
             column(row(label(_("Grouped by")), self.grouping, STRETCH), (self.table, 1), note)
         )
 
-    def show_appraisal(self, appraisal: EvidenceSummary) -> None:
-        self._appraisal = appraisal
-        given = tables.groupings(appraisal)
-        self.grouping.set_options((words.grouping_label(appraisal, each), each) for each in given)
+    def show_summary(self, summary: EvidenceSummary) -> None:
+        self._appraisal = summary
+        given = tables.groupings(summary)
+        self.grouping.set_options((words.grouping_label(summary, each), each) for each in given)
         self._show()
 
     def _show(self) -> None:

@@ -1,20 +1,17 @@
 """The patterns among the enterprises, and the paper's experiments on the user's own data."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.factorisation.groups import Patterns
 from engine.factorisation.settings import FactorisationSettings
-from engine.forecasting.forecast import Forecast
-from engine.jobs.experiments import Experiments, experiments, patterns
-from engine.progress import Progress
+from engine.jobs.experiments import Experiments
+from engine.session.evidence import EXPERIMENTS, PATTERNS
+from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.patterns.groups_card import GroupsCard
 from supervisor_app.window.pages.patterns.settings_form import SettingsForm
-from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     button,
@@ -26,37 +23,22 @@ from supervisor_app.window.widgets.basics import (
     scrolling,
 )
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.on_screen import OnScreen
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording import patterns as words
 
-if TYPE_CHECKING:
-    from supervisor_app.charts.style import Drawing
-
-
-@dataclass(frozen=True)
-class _Tested:
-    experiments: Experiments
-    comparison: "Drawing"
-    sensitivity: "Drawing"
-
 
 class PatternsTab(QWidget):
-    """`patterns` and `experiments` are true of the workspace's forecast, or None.
-
-    Both are worked out when the tab is first seen, and again after anything that refits.
-    """
+    """Its work starts when the tab is first seen."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.patterns: Patterns | None = None
-        self.experiments: Experiments | None = None
-        self._forecast: Forecast | None = None
-        self._grouping, self._testing = Task(self), Task(self)
+        self._shown = OnScreen()
         self.groups = GroupsCard(self._open_group)
         self.form = SettingsForm(self._apply)
         self.verdict = label(role="info", wrap=True)
-        self.resume = button(_("Resume"), self._test)
+        self.resume = button(_("Resume"), workspace.resume)
         self.comparison = ChartView(_("MEBF comparison"), 210)
         self.sensitivity = ChartView(_("Sensitivity to k"), 260)
         self._compared_at = label(role="muted", wrap=True)
@@ -78,76 +60,46 @@ class PatternsTab(QWidget):
         )
         settings = card(label(_("Pattern settings"), "heading"), self.form)
         self.setLayout(column(scrolling(column(self.groups, tests, settings, STRETCH, gap=10))))
-        self._forget()
+        self._say(_("Testing the patterns"))
         workspace.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
-        forecast, rules = self.workspace.forecast, self.workspace.project.rules
+        workspace, rules = self.workspace, self.workspace.project.rules
         self.form.show_settings(rules.forecast.factorisation)
-        if self._forecast is not None and self._forecast is not forecast:
-            self._forget()
-        if not self.isVisible() or forecast is None:
+        if workspace.session.known(PATTERNS) is None:
+            self.groups.show_patterns(None)
+        if not self.isVisible() or workspace.assessment is None:
             return
-        if self._forecast is None:
-            self._forecast = forecast
-            self._grouping.start(
-                lambda progress: patterns(forecast, rules.indicators, rules.forecast.factorisation),
-                self._grouped,
-            )
-            self._test()
-        self.groups.show_patterns(self.patterns, rules.labels)
-
-    def _forget(self) -> None:
-        self._forecast = self.patterns = self.experiments = None
-        self._grouping.cancel()
-        self._testing.cancel()
-        self.groups.show_patterns(None)
-        self._say(_("Testing the patterns"))
+        self.groups.show_patterns(workspace.want(PATTERNS), rules.labels)
+        found = workspace.want(EXPERIMENTS, _("Testing the patterns"))
+        if found is None:
+            self._shown.clear()
+            is_stopped = workspace.is_stopped(EXPERIMENTS)
+            text = _("The work was stopped") if is_stopped else _("Testing the patterns")
+            self._say(text, resumable=is_stopped)
+        elif self._shown.changes_to(found):
+            self._show_experiments(found)
 
     def _say(self, text: str, *, charts: bool = False, resumable: bool = False) -> None:
         self.verdict.setText(text)
         self._charts.setVisible(charts)
         self.resume.setVisible(resumable)
 
-    def _grouped(self, found: Patterns) -> None:
-        self.patterns = found
-        self.groups.show_patterns(found, self.workspace.project.rules.labels)
-
-    def _test(self) -> None:
-        panel, rules = self.workspace.panel, self.workspace.project.rules
-        if panel is None:
-            return
-
-        def work(progress: Progress) -> _Tested:
-            from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
-
-            found = experiments(panel, rules.indicators, rules.forecast.factorisation, progress)
-            return _Tested(found, comparison_chart(found), sensitivity_chart(found))
-
-        self._say(_("Testing the patterns"))
-        self._testing.start(
-            work,
-            self._tested,
-            _("Testing the patterns"),
-            stopped=lambda: self._say(_("The work was stopped"), resumable=True),
-        )
-
-    def _tested(self, tested: _Tested) -> None:
-        found = self.experiments = tested.experiments
+    def _show_experiments(self, found: Experiments) -> None:
         self._say(words.verdict(found), charts=bool(found.trials))
         if found.trials:
             notes = [words.averaged_note(found), *words.sampling_notes(found)]
             self._compared_at.setText(" ".join(notes))
-            self.comparison.show_chart(tested.comparison)
-            self.sensitivity.show_chart(tested.sensitivity)
+            self.comparison.show_chart(comparison_chart(found))
+            self.sensitivity.show_chart(sensitivity_chart(found))
 
     def _open_group(self, number: int) -> None:
-        if self.patterns:
-            title = words.group_label(self.patterns, number, self.workspace.project.rules.labels)
-            self.workspace.show_rows(title, self.patterns.group_of == number)
+        if patterns := self.workspace.session.known(PATTERNS):
+            title = words.group_label(patterns, number, self.workspace.project.rules.labels)
+            self.workspace.show_rows(title, patterns.group_of == number)
 
     def _apply(self, settings: FactorisationSettings) -> None:
         rules = self.workspace.project.rules

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.planning.drawing.amend import with_edit
 from engine.planning.drawing.draw import now
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.period import Period
 from engine.planning.settings import Action, HandEdit
 from engine.problems import Refusal
+from engine.session.plans import amended
 from supervisor_app.language import N_, _
 from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Task
@@ -21,7 +21,7 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.inputs import switch, text_box
-from supervisor_app.window.workspace import Workspace
+from supervisor_app.window.workspace import ValueTask, Workspace
 from supervisor_app.wording.pinyin import Finder
 from supervisor_app.wording.plans import action_label
 from supervisor_app.wording.problems import describe_all
@@ -38,9 +38,9 @@ class HandDialog(QDialog):
         super().__init__(parent)
         assert workspace.assessment
         self._workspace, self._period, self._adding = workspace, period, adding
-        self._assessment, self._panel = workspace.assessment, workspace.panel
+        self._assessment = workspace.assessment
         self._finder: Finder | None = None
-        self._indexing, self._applying = Task(self), Task(self)
+        self._indexing, self._applying = Task(self), ValueTask(workspace, self)
         self.setWindowTitle(_("Add an enterprise") if adding else _("Remove an enterprise"))
         self.setMinimumWidth(480)
         self.query = text_box(_("Name or ID"))
@@ -86,15 +86,12 @@ class HandDialog(QDialog):
     def _apply(self) -> None:
         addition = Action.COMPLAINT if self.complaint.isChecked() else Action.ADD
         action, id_ = addition if self._adding else Action.REMOVE, self.enterprise.value
-        fieldwork, flags = self._workspace.project.fieldwork, self._workspace.risks.flags
-        asked = self._period, id_, action, self.reason.text().strip(), now()
-        self._applying.start(
-            lambda _progress: with_edit(
-                fieldwork, HandEdit(*asked), self._assessment, self._panel, flags
-            ),
-            self._applied,
-            failed=self._refused,
-        )
+        try:
+            edit = HandEdit(self._period, id_, action, self.reason.text().strip(), now())
+        except Refusal as refusal:
+            self._refused(refusal)
+        else:
+            self._applying.work_out(amended(edit), self._applied, failed=self._refused)
 
     def _applied(self, fieldwork: Fieldwork) -> None:
         edit = fieldwork.edits[-1]

@@ -7,15 +7,14 @@ import numpy as np
 from PySide6.QtWidgets import QCompleter, QWidget
 
 from engine.planning.forms.inspectors import (
+    Roster,
     inspector,
-    read_inspectors,
-    unread_columns,
+    read_roster,
     with_inspector,
 )
 from engine.planning.plan import Plan
 from engine.planning.settings import Inspector
 from engine.planning.summary import loads
-from engine.progress import Progress
 from engine.tables.sources import load_sources
 from supervisor_app.language import N_, _
 from supervisor_app.reports.sheets import PLAIN, TEXT, Column, Sheet
@@ -95,17 +94,13 @@ class InspectorsTab(QWidget):
             self.boxes[1].setCompleter(QCompleter(list(regions), self.boxes[1]))
 
     def load(self, path: Path) -> None:
-        def read(_progress: Progress) -> tuple[tuple[Inspector, ...], str]:
-            source = load_sources([path])[0]
-            return read_inspectors(source), describe_all(unread_columns(source))
+        def done(roster: Roster) -> None:
+            self._become(N_("Loaded inspectors"), path.name, roster.inspectors)
+            if roster.warnings:
+                notify(describe_all(roster.warnings), failure=True)
 
-        def done(found: tuple[tuple[Inspector, ...], str]) -> None:
-            people, warning = found
-            self._become(N_("Loaded inspectors"), path.name, people)
-            if warning:
-                notify(warning, failure=True)
-
-        self._loading.start(read, done, _("Reading the files"))
+        title = _("Reading the files")
+        self._loading.start(lambda _progress: read_roster(load_sources([path])[0]), done, title)
 
     def _choose(self) -> None:
         for path in ask_files(self, _("Load a list of inspectors"))[:1]:

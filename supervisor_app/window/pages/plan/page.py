@@ -1,12 +1,11 @@
 """The Plan page: a number of visits and a Draw button, with everything else in tabs below."""
 
-import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QTabWidget
 
-from engine.jobs.plan import DrawPreview, plan, preview, with_plan
+from engine.jobs.plan import DrawPreview, with_plan
 from engine.planning.audit.replay import is_kept
 from engine.planning.drawing.draw import period_of
 from engine.planning.fieldwork import Fieldwork
@@ -15,9 +14,9 @@ from engine.planning.plan import Plan
 from engine.planning.settings import MOST_VISITS
 from engine.problems import Problem, Refusal
 from engine.progress import Progress
+from engine.session.plans import PREVIEW, new_plan
 from engine.supervision.assessment import Assessment
 from supervisor_app.language import N_, _
-from supervisor_app.reports.plan import PlanExport
 from supervisor_app.reports.plan_summary import checks_summary
 from supervisor_app.reports.public import list_sheets
 from supervisor_app.reports.workbook import write_workbook
@@ -29,7 +28,6 @@ from supervisor_app.window.pages.plan.overview import OverviewTab, RuleChecksTab
 from supervisor_app.window.pages.plan.record import RecordTab
 from supervisor_app.window.pages.plan.schedule import ScheduleTab
 from supervisor_app.window.pages.plan.settings import SettingsTab, change_settings
-from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     Choice,
     button,
@@ -42,32 +40,18 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.inputs import Number
-from supervisor_app.window.workspace import Workspace
+from supervisor_app.window.widgets.on_screen import OnScreen
+from supervisor_app.window.workspace import ValueTask, Workspace
 from supervisor_app.wording.plans import changed_since, expectation, period_name, plan_expectation
 from supervisor_app.wording.problems import describe_all
 
-_RISKS_POLL_SECONDS = 0.02
-
-
-@dataclass(frozen=True)
-class _Asked:
-    assessment: Assessment | None
-    fieldwork: Fieldwork
-
-    def is_still(self, workspace: Workspace) -> bool:
-        now = workspace.assessment, workspace.project.fieldwork
-        return self.assessment is now[0] and self.fieldwork is now[1]
-
 
 class PlanPage(Page):
-    """`preview` is true of the workspace as it is now, or None while it is being worked out."""
-
     def __init__(self, workspace: Workspace) -> None:
         purpose = _("Who is visited, when and by whom: a random draw, weighted by risk.")
         super().__init__(workspace, _("Plan"), purpose)
-        self.preview: DrawPreview | None = None
-        self._asked: _Asked | None = None
-        self._previewing, self._drawing = Task(self), Task(self)
+        self._plan_shown, self._preview_shown = OnScreen(), OnScreen()
+        self._drawing = ValueTask(workspace, self)
         self.exports = exports = PlanExports(self, workspace)
 
         self._more = menu_button(
@@ -122,21 +106,22 @@ class PlanPage(Page):
         assessment, fieldwork = self.workspace.assessment, self.workspace.project.fieldwork
         return fieldwork.in_force.get(period_of(assessment, fieldwork)) if assessment else None
 
-    def outdate(self) -> None:
-        if self._asked and not self._asked.is_still(self.workspace):
-            self._asked = self.preview = self.exports.filing = None
-            self._previewing.cancel()
-            self._drawing.cancel()
+    def release(self) -> None:
+        self._plan_shown.clear()
 
     def refresh(self) -> None:
-        assessment, panel = self.workspace.assessment, self.workspace.panel
-        fieldwork = self.workspace.project.fieldwork
-        if self._asked or not assessment:
-            return
-        self._asked = _Asked(assessment, fieldwork)
-        self._previewing.start(
-            lambda progress: preview(assessment, panel, fieldwork, progress), self._show_preview
-        )
+        assessment, fieldwork = self.workspace.assessment, self.workspace.project.fieldwork
+        assert assessment
+        preview = self.workspace.want(PREVIEW)
+        if self._plan_shown.changes_to(assessment, fieldwork):
+            self._preview_shown.clear()
+            self._show_plan(assessment, fieldwork)
+        if preview and self._preview_shown.changes_to(preview):
+            self._show_preview(preview)
+        if refused := self.workspace.refusal_of(PREVIEW):
+            self._show_obstacles(refused)
+
+    def _show_plan(self, assessment: Assessment, fieldwork: Fieldwork) -> None:
         period, drawn, year = (
             period_of(assessment, fieldwork),
             self.in_force,
@@ -159,7 +144,7 @@ class PlanPage(Page):
         self.record.refresh()
 
     def _show_preview(self, found: DrawPreview) -> None:
-        self.preview, drawn, fieldwork = found, self.in_force, self.workspace.project.fieldwork
+        drawn = found.in_force
         outlook, visits = found.outlook, found.terms.visits
         self._visits.show_value(visits)
         self.overview.show_outlook(outlook, visits)
@@ -179,9 +164,7 @@ class PlanPage(Page):
         self._state_line.setVisible(drawn is not None)
         if drawn:
             caveat = changed_since(found.changes) if found.changes else ""
-            usable = bool(current) or is_kept(drawn, fieldwork)
-            self._show_state(drawn, caveat, usable)
-            self.exports.filing = PlanExport(drawn, fieldwork, caveat) if usable else None
+            self._show_state(drawn, caveat, found.may_export)
         self._show_exports()
 
     def _show_state(self, drawn: Plan, caveat: str, usable: bool) -> None:
@@ -200,7 +183,7 @@ class PlanPage(Page):
         self._keep.setVisible(not usable)
 
     def _show_exports(self) -> None:
-        ready = self.exports.filing is not None
+        ready = self.exports.exportable is not None
         self._export.setEnabled(ready)
         for action in self._more.menu().actions()[:-1]:
             action.setEnabled(ready)
@@ -249,20 +232,9 @@ class PlanPage(Page):
         box.open()
 
     def draw(self, seed: str | None = None) -> None:
-        workspace = self.workspace
-        assessment, panel, project = workspace.assessment, workspace.panel, workspace.project
-        board, files = workspace.risks, [each.name for each in project.sources]
-        if assessment is None:
-            return
-
-        def work(progress: Progress) -> Plan:
-            # A visit's checks must not depend on how soon Draw was pressed.
-            while board.pending:
-                progress(0)
-                time.sleep(_RISKS_POLL_SECONDS)
-            return plan(assessment, panel, project.fieldwork, seed, board.flags, files, progress)
-
-        self._drawing.start(work, self._drawn, _("Drawing the plan"), self._refused)
+        if self.workspace.assessment:
+            title = _("Drawing the plan")
+            self._drawing.work_out(new_plan(seed), self._drawn, title, self._refused)
 
     def _drawn(self, drawn: Plan) -> None:
         fieldwork = with_plan(self.workspace.project.fieldwork, drawn)

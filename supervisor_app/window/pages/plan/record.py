@@ -1,15 +1,17 @@
 """The Draw record tab: every draw made, the changes by hand, and verifying a draw."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from engine.jobs.plan import verify, verify_workbook
-from engine.planning.audit.replay import Verification
-from engine.planning.audit.replay_data import read_replay_data
+from engine.jobs.plan import verify
+from engine.planning.audit.replay import ScheduleEntry, Verification
+from engine.planning.audit.replay_data import ReplayData, read_replay_data
 from engine.progress import Progress
+from engine.session.plans import workbook_verified
 from engine.tables.sources import load_sources
 from supervisor_app.language import _
 from supervisor_app.window.dialogs import ask_files
@@ -76,14 +78,16 @@ class RecordTab(QWidget):
         self._verdict.hide()
 
     def verify_file(self, path: Path) -> None:
-        project = self._workspace.project
+        def verify_it(read: tuple[ReplayData, Mapping[str, ScheduleEntry]]) -> None:
+            work = self._workspace.session.once(workbook_verified(*read)).result
+            self._start(read[0].code, read[0].record.seed, work)
 
-        def work(progress: Progress) -> tuple[str, str, Verification]:
-            receipt, schedule = read_replay_data(load_sources([path])[0])
-            verdict = verify_workbook(receipt, schedule, project, progress)
-            return receipt.code, receipt.record.seed, verdict
-
-        self._start(work)
+        self._verdict.hide()
+        self._verifying.start(
+            lambda _progress: read_replay_data(load_sources([path])[0]),
+            verify_it,
+            _("Reading the files"),
+        )
 
     def _choose(self) -> None:
         for path in ask_files(self, _("Verify a plan's workbook"), "*.xlsx")[:1]:
@@ -92,12 +96,12 @@ class RecordTab(QWidget):
     def _verify_chosen(self) -> None:
         at = self.draws.current
         plan = self._workspace.project.fieldwork.plans[-1 if at is None else at]
-        self._start(lambda progress: (plan.code, plan.record.seed, verify(plan, progress)))
+        self._start(plan.code, plan.record.seed, partial(verify, plan))
 
-    def _start(self, work: Callable[[Progress], tuple[str, str, Verification]]) -> None:
+    def _start(self, code: str, seed: str, work: Callable[[Progress], Verification]) -> None:
+        def show(found: Verification) -> None:
+            show_text(self._verdict, verdict_text(code, seed, found))
+            set_role(self._verdict, "good" if found.holds else "bad")
+
         self._verdict.hide()
-        self._verifying.start(work, self._show_verdict, _("Replaying the draw"))
-
-    def _show_verdict(self, found: tuple[str, str, Verification]) -> None:
-        show_text(self._verdict, verdict_text(*found))
-        set_role(self._verdict, "good" if found[2].holds else "bad")
+        self._verifying.start(work, show, _("Replaying the draw"))

@@ -35,8 +35,7 @@ from supervisor_app.wording.plans import legal_basis, quota_amount, quota_group
 
 
 def change_settings(workspace: Workspace, name: str, shown: object, **values: Any) -> None:
-    fieldwork = workspace.project.fieldwork
-    changed = replace(fieldwork, settings=replace(fieldwork.settings, **values))
+    changed = workspace.project.fieldwork.with_settings(**values)
     workspace.edit(N_("Changed a plan setting"), f"{name}: {shown}", merge=True, fieldwork=changed)
 
 
@@ -182,12 +181,12 @@ class SettingsTab(QWidget):
         self._region.setMaximumWidth(220)
         self._amount = Number(_("Quota"), 0.1, MOST_VISITS, decimals=1)
         self._amount.setValue(5)
-        measures = {
+        units = {
             QuotaUnit.RATE: _("% of the group"),
             QuotaUnit.VISITS: _("visits in all"),
             QuotaUnit.PER_INSPECTOR: _("visits per inspector"),
         }
-        self._measure = Choice(_("Measured in"), [(text, each) for each, text in measures.items()])
+        self._unit = Choice(_("Measured in"), [(text, each) for each, text in units.items()])
         self._quotas = column(gap=2)
         self._shows.append(self._show_quotas)
         about = _("The least for a group in the period. Key polluters are often 5-25% a quarter.")
@@ -196,7 +195,7 @@ class SettingsTab(QWidget):
             label(about, "muted", wrap=True),
             self._quotas,
             row((self._group, 1), (self._region, 1)),
-            row(self._amount, (self._measure, 1), button(_("Add the quota"), self._add_quota)),
+            row(self._amount, (self._unit, 1), button(_("Add the quota"), self._add_quota)),
         )
 
     def _show_quotas(self, settings: PlanSettings) -> None:
@@ -208,12 +207,10 @@ class SettingsTab(QWidget):
 
     def _add_quota(self) -> None:
         """It replaces any other for the same group."""
-        (letter, key), measure = self._group.value, self._measure.value
-        amount = self._amount.value() / (100 if measure is QuotaUnit.RATE else 1)
-        new = Quota(amount, measure, letter, self._region.value, key)
-        others = (
-            q for q in self._settings.quotas if replace(q, amount=amount, measure=measure) != new
-        )
+        (letter, key), unit = self._group.value, self._unit.value
+        amount = self._amount.value() / (100 if unit is QuotaUnit.RATE else 1)
+        new = Quota(amount, unit, letter, self._region.value, key)
+        others = (q for q in self._settings.quotas if replace(q, amount=amount, unit=unit) != new)
         self._set(quota_group(new), quota_amount(new), quotas=(*others, new))
 
     def _remove_quota(self, quota: Quota) -> None:

@@ -1,7 +1,7 @@
 """The Ranking's columns."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
@@ -9,11 +9,11 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from engine.arrays import ABSENT, Ints
-from engine.studies.risk import Risk
 from engine.supervision.assessment import CLASSES, Assessment
+from engine.supervision.dossier import Dossier
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
-from supervisor_app.window.pages.ranking.insights import Insights
+from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.cells import chance_bar
 from supervisor_app.window.widgets.classes import class_field
@@ -48,12 +48,11 @@ def chance_field(assessment: Assessment) -> Field:
 
 def ranking_fields(
     assessment: Assessment,
-    insights: Insights,
-    risks: Sequence[Risk],
+    details: RankingDetails,
     shown: Callable[[], Ints],
 ) -> list[Field]:
     """`shown` gives the rows in screen order, so that reasons are worded a page at a time."""
-    who, directory, size = assessment.enterprises, insights.directory, len(assessment.scores)
+    who, index, size = assessment.enterprises, details.index, len(assessment.scores)
     reasons = _Reasons(assessment, shown)
     score = _("The sum of each indicator's weight times its forecast. Higher is better behaved.")
     return [
@@ -61,24 +60,24 @@ def ranking_fields(
             _("Rank"), assessment.ranks, width=62, explain=_("Inspection priority, 1 first.")
         ),
         text_field(_("ID"), who["id"], 150, order=lambda: np.arange(size), hidden=True),
-        name_field(assessment, 210, directory.name_order if directory else None),
+        name_field(assessment, 210, index.name_order if index else None),
         class_field(assessment.levels),
         chance_field(assessment),
         number_field(_("Score"), assessment.scores, ".3f", 72, explain=score, hidden=True),
         _marks(assessment),
-        *comparison_fields(assessment, insights, risks),
+        *comparison_fields(assessment, details),
         text_field(
             _("Industry"),
             who["industry"],
             hidden=True,
-            order=(lambda: directory.industries.codes) if directory else None,
+            order=(lambda: index.industries.codes) if index else None,
         ),
         text_field(
             _("Region"),
             who["region"],
             120,
             hidden=True,
-            order=(lambda: directory.regions.codes) if directory else None,
+            order=(lambda: index.regions.codes) if index else None,
         ),
         Field(
             _("Main reason"),
@@ -90,12 +89,10 @@ def ranking_fields(
     ]
 
 
-def comparison_fields(
-    assessment: Assessment, insights: Insights, risks: Sequence[Risk]
-) -> list[Field]:
+def comparison_fields(assessment: Assessment, details: RankingDetails) -> list[Field]:
     """The columns that only the window has, which an export takes from the screen."""
-    before, levels = insights.last_year, assessment.levels
-    firmness = np.full(len(levels), np.nan) if insights.firmness is None else insights.firmness
+    before, levels = details.last_year, assessment.levels
+    firmness = np.full(len(levels), np.nan) if details.firmness is None else details.firmness
 
     def change(at: int) -> str:
         if before is None or before[at] == levels[at]:
@@ -129,7 +126,7 @@ def comparison_fields(
                 90,
                 partial(np.negative, each.levels),
             )
-            for each in risks
+            for each in details.risks
         ),
     ]
 
@@ -207,6 +204,6 @@ class _Reasons:
             position = int(np.argmax(shown == at)) if len(shown) else 0
             rows = np.append(shown[max(0, position - 8) : position + _REASONS_AT_ONCE], at)
             self._worded = worded = dict(
-                zip(rows.tolist(), reason_lists(self._assessment, rows), strict=True)
+                zip(rows.tolist(), reason_lists(Dossier.of(self._assessment, rows)), strict=True)
             )
         return worded[at]

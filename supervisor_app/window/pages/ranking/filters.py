@@ -1,6 +1,6 @@
 """The Ranking's search box and filters."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,11 +9,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from engine.arrays import ABSENT, Bools
-from engine.studies.risk import HIGH, Risk
+from engine.studies.risk import HIGH
 from engine.supervision.assessment import NO_VETO, Assessment
 from engine.supervision.comparison import FIRM
 from supervisor_app.language import _
-from supervisor_app.window.pages.ranking.insights import Grouping, Insights
+from supervisor_app.window.pages.ranking.details import Grouping, RankingDetails
 from supervisor_app.window.theme import colours, icon
 from supervisor_app.window.widgets.basics import Choice, row
 from supervisor_app.wording.measures import trouble_label
@@ -59,17 +59,17 @@ class Filters(QWidget):
             row((self.search, 5), (self.region, 3), (self.industry, 3), (self.subset, 4))
         )
 
-    def offer(self, assessment: Assessment, insights: Insights, risks: Sequence[Risk]) -> None:
-        directory = insights.directory
+    def offer(self, assessment: Assessment, details: RankingDetails) -> None:
+        index = details.index
         for choice, everything, grouping in (
-            (self.region, _("All regions"), directory and directory.regions),
-            (self.industry, _("All industries"), directory and directory.industries),
+            (self.region, _("All regions"), index and index.regions),
+            (self.industry, _("All industries"), index and index.industries),
         ):
             names = grouping.names if grouping else ()
             options = [(name or _("Not given"), code) for code, name in enumerate(names)]
             choice.set_options([(everything, _ALL), *options])
             choice.setEnabled(len(names) > 1)
-        self._subsets = dict(_subsets(assessment, insights, risks))
+        self._subsets = dict(_subsets(assessment, details))
         if group := self.group:
             self._subsets[group.title] = lambda: group.chosen
         self.subset.set_options([(_("All enterprises"), ""), *((t, t) for t in self._subsets)])
@@ -85,12 +85,12 @@ class Filters(QWidget):
         self.industry.show_value(_ALL)
         self.subset.show_value("")
 
-    def matches(self, size: int, insights: Insights) -> Bools:
+    def matches(self, size: int, details: RankingDetails) -> Bools:
         kept = self._subsets[self.subset.value]() if self.subset.value else np.ones(size, bool)
-        if directory := insights.directory:
-            kept = kept & directory.finder.matches(self.search.text())
-            kept &= _within(directory.regions, self.region.value)
-            kept &= _within(directory.industries, self.industry.value)
+        if index := details.index:
+            kept = kept & index.finder.matches(self.search.text())
+            kept &= _within(index.regions, self.region.value)
+            kept &= _within(index.industries, self.industry.value)
         return kept
 
     def described(self) -> list[str]:
@@ -112,9 +112,9 @@ def _within(grouping: Grouping, code: int) -> Bools:
 
 
 def _subsets(
-    assessment: Assessment, insights: Insights, risks: Sequence[Risk]
+    assessment: Assessment, details: RankingDetails
 ) -> Iterator[tuple[str, Callable[[], Bools]]]:
-    before, firmness, levels = insights.last_year, insights.firmness, assessment.levels
+    before, firmness, levels = details.last_year, details.firmness, assessment.levels
     if before is not None:
         yield _("Worse class than last year"), lambda: levels < before
         yield _("Better class than last year"), lambda: (levels > before) & (before != ABSENT)
@@ -122,14 +122,14 @@ def _subsets(
     if firmness is not None:
         yield _("Near a threshold"), lambda: firmness < FIRM
     yield _("Little history"), lambda: assessment.forecast.little_history
-    for risk in risks:
+    for risk in details.risks:
         title = _("{risk}: high").format(risk=risk_label(risk.code))
         yield title, partial(np.equal, risk.levels, HIGH)
     for at, indicator in enumerate(assessment.indicators):
         title = _("To check: {what}").format(what=trouble_label(indicator, assessment.rules))
         yield title, partial(_checked, assessment, at)
-    if insights.directory:
-        found = insights.directory.patterns
+    if details.index:
+        found = details.index.patterns
         for number in range(len(found.groups)):
             words = group_label(found, number, assessment.rules.labels)
             yield _("Pattern: {what}").format(what=words), partial(np.equal, found.group_of, number)

@@ -8,9 +8,10 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from engine.arrays import Bools
-from engine.jobs.rank import warnings_of
 from engine.progress import Progress
-from engine.supervision.assessment import CLASSES, Assessment
+from engine.session.parts import FILE_NAMES
+from engine.supervision.assessment import CLASSES
+from engine.supervision.dossier import warnings_of
 from engine.tables.problems import TableProblem
 from supervisor_app.charts.scores import score_distribution
 from supervisor_app.language import _, plural
@@ -20,6 +21,7 @@ from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.notices import notify
 from supervisor_app.window.pages.page import Page
+from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.pages.ranking.enterprise.panel import EnterprisePanel
 from supervisor_app.window.pages.ranking.fields import (
     comparison_fields,
@@ -27,7 +29,6 @@ from supervisor_app.window.pages.ranking.fields import (
     ranking_fields,
 )
 from supervisor_app.window.pages.ranking.filters import Filters, Subset
-from supervisor_app.window.pages.ranking.insights import Insights
 from supervisor_app.window.widgets.basics import (
     button,
     card,
@@ -39,6 +40,7 @@ from supervisor_app.window.widgets.basics import (
 )
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.classes import ClassTiles
+from supervisor_app.window.widgets.on_screen import OnScreen
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title, method_label
@@ -53,16 +55,15 @@ _ROOM_FOR_TILES = 480
 class RankingPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, _("Ranking"), _("Who should be visited first, and why?"))
-        self._shown: Assessment | None = None
-        self._forecast = workspace.forecast
-        self.insights = Insights(workspace, self)
+        self._assessment_shown, self._details_shown = OnScreen(), OnScreen()
+        self.details = RankingDetails()
         self.tiles, self.filters = ClassTiles(), Filters()
         self.chart = ChartView(_("Distribution of scores"), 62)
         self._chart_card = card(self.chart, margin=4)
         self._summary = holder(row(self.tiles, (self._chart_card, 1)))
         self._summary.setFixedHeight(74)
         self.table = TableView(_("Ranking"), _("No enterprise matches. Try fewer filters."))
-        self.enterprise = EnterprisePanel(workspace, self.insights)
+        self.enterprise = EnterprisePanel(workspace)
         self.enterprise.hide()
         self.notes = label(role="caution", wrap=True)
         self.unread = button("", lambda: workspace.go("data"), "link", "warning")
@@ -97,8 +98,6 @@ class RankingPage(Page):
 
         self.tiles.toggled.connect(self._filter)
         self.filters.changed.connect(self._filter)
-        self.insights.changed.connect(self._enrich)
-        workspace.risks.changed.connect(self._enrich)
         self.table.current_changed.connect(self._open)
         self.table.row_activated.connect(self._open)
         self.table.clicked.connect(lambda index: self._open(int(self.table.rows[index.row()])))
@@ -107,13 +106,12 @@ class RankingPage(Page):
         QShortcut(QKeySequence("Ctrl+E"), self, self.export)
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self._close)
 
-    def outdate(self) -> None:
-        self.insights.outdate()
-        if self.workspace.forecast is not self._forecast:
-            self._forecast, self._shown = self.workspace.forecast, None
-            self.filters.group = None
-            self.table.show_rows(self.table.array.fields, 0)
-            self.enterprise.hide()
+    def release(self) -> None:
+        self._assessment_shown.clear()
+        self._details_shown.clear()
+        self.details, self.filters.group = RankingDetails(), None
+        self.table.show_rows(self.table.array.fields, 0)
+        self.enterprise.hide()
 
     def refresh(self) -> None:
         assessment, panel = self.workspace.assessment, self.workspace.panel
@@ -123,8 +121,7 @@ class RankingPage(Page):
                 year=assessment.forecast.year, method=method_label(assessment.forecast.method)
             )
         )
-        if assessment is not self._shown:
-            self._shown = assessment
+        if self._assessment_shown.changes_to(assessment):
             count = len(panel.problems)
             text = plural(count, "1 note on the data", "{count:,} notes on the data")
             self.unread.setText(text.format(count=count))
@@ -134,12 +131,16 @@ class RankingPage(Page):
             self.tiles.show_counts(assessment)
             self.chart.show_chart(score_distribution(assessment, compact=True))
             self._legend.setText(marks_legend(assessment)[:400])
-            self.insights.catch_up()
-        self._enrich()
+        self.details = RankingDetails.wanted_from(self.workspace)
+        if self._details_shown.changes_to(assessment, *vars(self.details).values()):
+            self.filters.offer(assessment, self.details)
+            self._filter()
+        self.enterprise.refresh()
         self._fit()
 
     def show_enterprise(self, enterprise_id: str) -> None:
-        row = self._shown.row_of(enterprise_id) if self._shown else None
+        assessment = self.workspace.assessment
+        row = assessment.row_of(enterprise_id) if assessment else None
         if row is None:
             notify(_("{id} is not in the ranking.").format(id=enterprise_id))
             return
@@ -151,7 +152,8 @@ class RankingPage(Page):
     def show_group(self, title: str, chosen: Bools) -> None:
         self._reset()
         self.filters.group = Subset(title, chosen)
-        self._enrich()
+        if assessment := self.workspace.assessment:
+            self.filters.offer(assessment, self.details)
         self.filters.subset.show_value(title)
         self._filter()
 
@@ -160,8 +162,8 @@ class RankingPage(Page):
         if assessment is None:
             return
         on_screen = {each.header for each in self.table.shown_fields()}
-        fields = comparison_fields(assessment, self.insights, self.workspace.risks.found)
-        files = [each.name for each in self.workspace.project.sources]
+        fields = comparison_fields(assessment, self.details)
+        files = self.workspace.session.get(FILE_NAMES)
         selection, with_shap = self._selection(), self.with_shap.isChecked()
 
         def write(path: Path, progress: Progress) -> None:
@@ -189,21 +191,15 @@ class RankingPage(Page):
         )
         return template.format(filters=_("; ").join(parts) or _("none"), column=header)
 
-    def _enrich(self) -> None:
-        if self._shown and self._shown is self.workspace.assessment:
-            self.filters.offer(self._shown, self.insights, self.workspace.risks.found)
-            self._filter()
-            self.enterprise.refresh()
-
     def _filter(self) -> None:
-        assessment = self._shown
-        if assessment is None or assessment is not self.workspace.assessment:
+        assessment = self.workspace.assessment
+        if assessment is None:
             return
-        kept = self.filters.matches(len(assessment.order), self.insights)
+        kept = self.filters.matches(len(assessment.order), self.details)
         if self.tiles.levels:
             kept = kept & np.isin(assessment.levels, self.tiles.levels)
-        array, risks = self.table.array, self.workspace.risks.found
-        fields = ranking_fields(assessment, self.insights, risks, lambda: array.rows)
+        array = self.table.array
+        fields = ranking_fields(assessment, self.details, lambda: array.rows)
         self.table.show_rows(fields, assessment.order[kept[assessment.order]])
         counts = {"shown": len(self.table.rows), "total": len(kept)}
         self.count.setText(_("{shown:,} of {total:,}").format(**counts))

@@ -1,17 +1,18 @@
 """The Results page. It needs no ranking, so it stays usable while results are being learnt from."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QTabWidget
 
-from engine.jobs.results import LoadedResults, load_results
-from engine.planning.fieldwork import Fieldwork
+from engine.jobs.results import LoadedResults
 from engine.planning.plan import Plan
 from engine.planning.results.reports import conflicts, with_reports
-from engine.planning.summary import headway
-from engine.tables.sources import load_sources
+from engine.planning.summary import progress_of
+from engine.session.parts import DRAWS
+from engine.session.plans import returned_results
 from supervisor_app.language import N_, _
 from supervisor_app.reports.plan_results import results_sheet
 from supervisor_app.reports.workbook import write_workbook
@@ -20,9 +21,9 @@ from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.results.follow_ups import ConflictsTab, FollowUpsTab, UnreadTab
 from supervisor_app.window.pages.results.progress import Figures, ProgressTab
 from supervisor_app.window.pages.results.visits import VisitsTab
-from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import Choice, button, label, set_role, show_text
-from supervisor_app.window.workspace import Workspace
+from supervisor_app.window.widgets.on_screen import OnScreen
+from supervisor_app.window.workspace import ValueTask, Workspace
 
 
 class ResultsPage(Page):
@@ -30,22 +31,22 @@ class ResultsPage(Page):
         purpose = _("What the visits found. Results inform the next ranking and create follow-ups.")
         super().__init__(workspace, _("Results"), purpose)
         self.setAcceptDrops(True)
-        self._loading = Task(self)
-        self._shown: Fieldwork | None = None
+        self._loading = ValueTask(workspace, self)
+        self._draws_shown, self._fieldwork_shown = OnScreen(), OnScreen()
         self._plan = Choice[str](_("Plan"), chosen=lambda _code: self._show())
         self.tools.addWidget(self._plan)
         self.tools.addWidget(button(_("Export the Results sheet"), self._export))
         self.tools.addWidget(button(_("Load results…"), self._choose, "primary", "folder"))
         self._outcome = label(role="info", wrap=True)
         self._outcome.hide()
-        self.figures, self.headway, self.visits = Figures(), ProgressTab(), VisitsTab(workspace)
-        self.conflicts, self.loose_ends = ConflictsTab(workspace), FollowUpsTab(workspace)
+        self.figures, self.progress, self.visits = Figures(), ProgressTab(), VisitsTab(workspace)
+        self.conflicts, self.follow_ups = ConflictsTab(workspace), FollowUpsTab(workspace)
         self.unread = UnreadTab()
         self.tabs = QTabWidget()
         for tab, title in (
             (self.visits, _("Visits")),
-            (self.headway, _("Progress and findings")),
-            (self.loose_ends, _("Follow-ups and shut-down sites")),
+            (self.progress, _("Progress and findings")),
+            (self.follow_ups, _("Follow-ups and shut-down sites")),
             (self.conflicts, ""),
             (self.unread, _("Problems in the files")),
         ):
@@ -71,18 +72,14 @@ class ResultsPage(Page):
         onward = _("Go to Plan"), lambda: self.workspace.go("plan")
         self.placeholder.say("plan", _("No plan yet"), detail, onward)
 
-    def outdate(self) -> None:
-        shown, plans = self._shown, self.workspace.project.fieldwork.plans
-        if shown and [each.code for each in shown.plans] != [each.code for each in plans]:
-            self._loading.cancel()
-            self._outcome.hide()
-            self.tabs.setTabVisible(self.tabs.indexOf(self.unread), False)
-
     def refresh(self) -> None:
         fieldwork = self.workspace.project.fieldwork
-        if fieldwork is self._shown:
+        if self._draws_shown.changes_to(self.workspace.session.get(DRAWS)):
+            # What was said of the last files loaded was about other plans.
+            self._outcome.hide()
+            self.tabs.setTabVisible(self.tabs.indexOf(self.unread), False)
+        if not self._fieldwork_shown.changes_to(fieldwork):
             return
-        self._shown = fieldwork
         reported = {code for code, _id in fieldwork.accounts}
         standing = {plan.code for plan in fieldwork.in_force.values()}
         self._plan.set_options(
@@ -94,25 +91,23 @@ class ResultsPage(Page):
 
     def _show(self) -> None:
         fieldwork, plan = self.workspace.project.fieldwork, self.plan
-        progress = headway(plan, fieldwork)
-        self.figures.show_headway(progress)
-        self.headway.show_headway(progress)
+        progress = progress_of(plan, fieldwork)
+        self.figures.show_progress(progress)
+        self.progress.show_progress(progress)
         self.visits.show_plan(plan)
         self.conflicts.refresh()
-        self.loose_ends.refresh()
+        self.follow_ups.refresh()
         title = _("Conflicts ({count:,})").format(count=len(conflicts(fieldwork)))
         self.tabs.setTabText(self.tabs.indexOf(self.conflicts), title)
 
     def load(self, paths: Sequence[Path]) -> None:
-        fieldwork, names = self.workspace.project.fieldwork, ", ".join(path.name for path in paths)
-        self._loading.start(
-            lambda progress: load_results(load_sources(paths), fieldwork, progress),
-            lambda loaded: self._loaded(loaded, names),
-            _("Reading the files"),
-        )
+        done = partial(self._loaded, ", ".join(path.name for path in paths))
+        self._loading.work_out(returned_results(paths), done, _("Reading the files"))
 
-    def _loaded(self, loaded: LoadedResults, names: str) -> None:
-        fieldwork = with_reports(self.workspace.project.fieldwork, loaded.reports)
+    def _loaded(self, names: str, loaded: LoadedResults) -> None:
+        before = self.workspace.project.fieldwork
+        fieldwork = with_reports(before, loaded.reports)
+        new = len(fieldwork.reports) - len(before.reports)
         self.workspace.edit(N_("Loaded field results"), names, fieldwork=fieldwork)
         disputed = conflicts(fieldwork)
         text = _(
@@ -120,11 +115,11 @@ class ResultsPage(Page):
             "Problems in the files: {problems:,}."
         )
         counts = {"conflicts": len(disputed), "problems": len(loaded.problems)}
-        show_text(self._outcome, text.format(read=len(loaded.reports), new=loaded.new, **counts))
+        show_text(self._outcome, text.format(read=len(loaded.reports), new=new, **counts))
         set_role(self._outcome, "caution" if any(counts.values()) else "info")
         self.unread.show_problems(loaded.problems)
         self.tabs.setTabVisible(self.tabs.indexOf(self.unread), bool(loaded.problems))
-        first = self.unread if loaded.problems else self.conflicts if disputed else self.headway
+        first = self.unread if loaded.problems else self.conflicts if disputed else self.progress
         self.tabs.setCurrentWidget(first)
         if (
             loaded.reports

@@ -35,10 +35,10 @@ class Figures(QWidget):
             self._tiles.append((figure, detail))
         self.setLayout(layout)
 
-    def show_headway(self, headway: PlanProgress) -> None:
-        rates = headway.overall, headway.rates[SelectedBy.RISK], headway.rates[SelectedBy.RANDOM]
+    def show_progress(self, progress: PlanProgress) -> None:
+        rates = progress.overall, progress.rates[SelectedBy.RISK], progress.rates[SelectedBy.RANDOM]
         texts = [
-            (f"{headway.reported:,}", _("of {count:,} planned").format(count=headway.planned)),
+            (f"{progress.reported:,}", _("of {count:,} planned").format(count=progress.planned)),
             *(
                 ("–" if each.rate is None else percent(each.rate), rate_text(each))
                 for each in rates
@@ -58,13 +58,13 @@ class ProgressTab(QWidget):
         rates = card(label(_("Risk beside random"), "heading"), (self.rates, 1), self._reading)
         fill(self, row((progress, 1), (rates, 1)))
 
-    def show_headway(self, headway: PlanProgress) -> None:
-        self.months.show_chart(months_chart(headway))
-        self.rates.show_chart(rates_chart(headway))
-        counts = [(outcome_label(outcome), count) for outcome, count in headway.outcomes.items()]
-        counts += [(_("In conflict"), headway.disputed)] if headway.disputed else []
+    def show_progress(self, progress: PlanProgress) -> None:
+        self.months.show_chart(months_chart(progress))
+        self.rates.show_chart(rates_chart(progress))
+        counts = [(outcome_label(outcome), count) for outcome, count in progress.outcomes.items()]
+        counts += [(_("In conflict"), progress.disputed)] if progress.disputed else []
         template = _("{subject}: {measure}")
         self._outcomes.setText(
             _("; ").join(template.format(subject=name, measure=f"{n:,}") for name, n in counts)
         )
-        self._reading.setText(comparison(headway))
+        self._reading.setText(comparison(progress))

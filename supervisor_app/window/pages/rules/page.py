@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTabWidget
 
-from engine.jobs.rank import fitted_to, warnings_of
+from engine.jobs.rank import fitted_to
+from engine.supervision.dossier import warnings_of
 from engine.supervision.problems import RulesProblem
 from engine.supervision.rules import load_rules, save_rules, with_preset
 from supervisor_app.language import N_, _

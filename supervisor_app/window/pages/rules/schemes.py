@@ -5,7 +5,8 @@ from itertools import combinations
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from engine.progress import Progress
+from engine.session.ranking import ASSESSMENT, WEIGHED_RISKS
+from engine.session.values import Inputs, Value
 from engine.supervision.assessment import Assessment, assess
 from engine.supervision.weighting import (
     CONSISTENT,
@@ -17,7 +18,6 @@ from engine.supervision.weighting import (
 )
 from supervisor_app.language import N_, _
 from supervisor_app.window.pages.rules.editor import Editor
-from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -31,7 +31,7 @@ from supervisor_app.window.widgets.basics import (
 )
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, text_field
-from supervisor_app.window.workspace import Workspace
+from supervisor_app.window.workspace import ValueTask, Workspace
 
 _SCHEMES = {
     Scheme.PAPER: (
@@ -57,7 +57,7 @@ _RATIOS = (9, 7, 5, 3, 2)
 class SchemesTab(Editor):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._comparing = Task(self)
+        self._comparing = ValueTask(workspace, self)
         self._offers: dict[Scheme, Assessment] = {}
         self.keys: dict[str, QCheckBox] = {}
         self.pairs: dict[tuple[str, str], Choice[float]] = {}
@@ -129,13 +129,14 @@ class SchemesTab(Editor):
         if now is None:
             return
         key = [name for name, box in self.keys.items() if box.isChecked()]
-        risks = self.workspace.risks.found
 
-        def offers(progress: Progress) -> dict[Scheme, Assessment]:
+        def offers(get: Inputs) -> dict[Scheme, Assessment]:
+            risks = get(WEIGHED_RISKS)
             return {way: assess(now.forecast, weighed(now, way, key), risks) for way in Scheme}
 
         self.use.setEnabled(False)
-        self._comparing.start(offers, partial(self._show_offers, now))
+        value = Value("weights offered", (ASSESSMENT, WEIGHED_RISKS), offers)
+        self._comparing.work_out(value, partial(self._show_offers, now))
 
     def _show_offers(self, now: Assessment, offers: dict[Scheme, Assessment]) -> None:
         def weights(header: str, offer: Assessment) -> Field:
@@ -152,7 +153,7 @@ class SchemesTab(Editor):
         fields += [weights(_(_SCHEMES[scheme][0]), offer) for scheme, offer in offers.items()]
         self.table.show_rows(fields, len(names))
         self.table.fit_height()
-        self.use.setEnabled(now is self.workspace.assessment)
+        self.use.setEnabled(True)
 
     def _use(self) -> None:
         rules = self._offers[self.scheme.value].rules

@@ -58,7 +58,6 @@ class WeightsTab(Editor):
         about = _("At 0 a risk changes no class. A negative weight marks a high risk down.")
         heading = label(_("Greenwashing and ESG risks"), "heading")
         self._risk_part = holder(column(heading, label(about, "muted", wrap=True), self._risk_grid))
-        workspace.risks.changed.connect(self._fill_risks)
         hint = _(
             "The score adds up each weight times the chance of a yes. Give a negative weight to "
             "what is bad and a positive one to what is good."
@@ -90,7 +89,7 @@ class WeightsTab(Editor):
         self._fill_risks()
 
     def _fill_risks(self) -> None:
-        codes = [each.code for each in self.workspace.risks.found]
+        codes = [each.code for each in self.workspace.risks]
         if codes != list(self.risks):
             clear(self._risk_grid)
             self.risks = {

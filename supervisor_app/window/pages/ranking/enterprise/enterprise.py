@@ -6,9 +6,10 @@ from functools import cached_property
 import pandas as pd
 
 from engine.supervision.assessment import Assessment
+from engine.supervision.dossier import Dossier
 from engine.tables.panel import Panel
 from supervisor_app.language import _
-from supervisor_app.window.pages.ranking.insights import Insights
+from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.numbers import amount
 
@@ -16,7 +17,7 @@ from supervisor_app.wording.numbers import amount
 @dataclass(frozen=True, eq=False)
 class Enterprise:
     workspace: Workspace
-    insights: Insights
+    details: RankingDetails
     panel: Panel
     assessment: Assessment
     row: int
@@ -24,6 +25,11 @@ class Enterprise:
     @cached_property
     def identity(self) -> "pd.Series[str]":
         return self.assessment.enterprises.iloc[self.row]
+
+    @cached_property
+    def dossier(self) -> Dossier:
+        """Its one row is this enterprise."""
+        return Dossier.of(self.assessment, [self.row])
 
     @cached_property
     def history(self) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from supervisor_app.language import _
+from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
 from supervisor_app.window.pages.ranking.enterprise.tabs import (
     ChecksTab,
@@ -14,7 +15,6 @@ from supervisor_app.window.pages.ranking.enterprise.tabs import (
     WhyTab,
 )
 from supervisor_app.window.pages.ranking.enterprise.what_if import WhatIfTab
-from supervisor_app.window.pages.ranking.insights import Insights
 from supervisor_app.window.widgets.basics import STRETCH, button, column, label, row, set_role
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title
@@ -28,12 +28,12 @@ class EnterprisePanel(QFrame):
 
     closed = Signal()
 
-    def __init__(self, workspace: Workspace, insights: Insights) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setAccessibleName(_("Enterprise"))
         self.setMinimumWidth(400)
-        self._workspace, self._insights, self._row = workspace, insights, 0
+        self._workspace, self._row = workspace, 0
         self.name = label(role="lead", wrap=True)
         self._identity = label(role="muted", wrap=True)
         for each in (self.name, self._identity):
@@ -66,8 +66,10 @@ class EnterprisePanel(QFrame):
         assessment, panel = workspace.assessment, workspace.panel
         if self.isHidden() or assessment is None or panel is None:
             return
-        subject = Enterprise(workspace, self._insights, panel, assessment, at)
-        who, letter = subject.identity, assessment.classes[at]
+        enterprise = Enterprise(
+            workspace, RankingDetails.wanted_from(workspace), panel, assessment, at
+        )
+        who, letter = enterprise.identity, assessment.classes[at]
         self.name.setText((who["name"] or who["id"])[:120])
         self._identity.setText(" · ".join(filter(None, who[["id", "industry", "region"]]))[:160])
         self.standing.setText(class_title(letter))
@@ -78,4 +80,4 @@ class EnterprisePanel(QFrame):
         self._figures.setText(" · ".join(figures))
         tab = self.tabs.currentWidget()
         assert isinstance(tab, EnterpriseTab)
-        tab.show_subject(subject)
+        tab.show_enterprise(enterprise)

@@ -35,7 +35,7 @@ class EnterpriseTab(QWidget):
         layout.setContentsMargins(0, 10, 0, 0)
         self.setLayout(column(scrolling(layout)))
 
-    def show_subject(self, subject: Enterprise) -> None:
+    def show_enterprise(self, enterprise: Enterprise) -> None:
         raise NotImplementedError
 
 
@@ -54,9 +54,13 @@ class WhyTab(EnterpriseTab):
         self.chart.setToolTip(heading.toolTip())
         self.lay_out(column(self.reasons, self.caution, heading, (self.chart, 1)))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        assessment, row, firmness = subject.assessment, subject.row, subject.insights.firmness
-        sentences = reason_lists(assessment, np.array([row]))[0]
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        assessment, row, firmness = (
+            enterprise.assessment,
+            enterprise.row,
+            enterprise.details.firmness,
+        )
+        sentences = reason_lists(enterprise.dossier)[0]
         self.reasons.setText("\n".join(f"•  {each}" for each in sentences))
         cautions = []
         if assessment.forecast.little_history[row]:
@@ -67,7 +71,7 @@ class WhyTab(EnterpriseTab):
         show_text(self.caution, " ".join(cautions))
         if self._drawn != (assessment, row):
             self._drawn = (assessment, row)
-            self.chart.show_chart(score_waterfall(assessment, row))
+            self.chart.show_chart(score_waterfall(enterprise.dossier, 0))
 
 
 class ChecksTab(EnterpriseTab):
@@ -76,12 +80,14 @@ class ChecksTab(EnterpriseTab):
         self._items = column(gap=3)
         self.lay_out(column(self._items, STRETCH))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        assessment, row = subject.assessment, subject.row
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        assessment, row = enterprise.assessment, enterprise.row
         letter = assessment.classes[row]
         items = [(class_title(letter), class_measure(letter, assessment.rules))]
-        items += checklist(assessment, row) or [(_("Routine check"), _("No indicator stands out."))]
-        for risk in subject.workspace.risks.found:
+        items += checklist(enterprise.dossier, 0) or [
+            (_("Routine check"), _("No indicator stands out."))
+        ]
+        for risk in enterprise.workspace.risks:
             if (band := risk.levels[row]) >= 0:
                 title = _("{subject}: {measure}").format(
                     subject=risk_label(risk.code), measure=band_label(band)
@@ -103,8 +109,8 @@ class ForecastTab(EnterpriseTab):
         self._note = label(role="muted", wrap=True)
         self.lay_out(column(self.table, self._note, STRETCH))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        assessment, row = subject.assessment, subject.row
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        assessment, row = enterprise.assessment, enterprise.row
         forecast, bad = assessment.forecast, [each.bad for each in assessment.indicators]
         names = [trouble_label(each, assessment.rules) for each in assessment.indicators]
         alone = np.where(bad, forecast.factorised[row], 1 - forecast.factorised[row])
@@ -142,14 +148,14 @@ class HistoryTab(EnterpriseTab):
         self.table = TableView(_("History"), _("Nothing is on record. It is ranked on its peers."))
         self.lay_out(column((self.table, 1), label(_("A dash is unknown."), "muted")))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        history, labels = subject.history, subject.assessment.rules.labels
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        history, labels = enterprise.history, enterprise.assessment.rules.labels
         known = history.notna().any()
-        names = [name for name in subject.columns if known[name]]
+        names = [name for name in enterprise.columns if known[name]]
         values = history[names].to_numpy()
 
         def text(year: int, at: int) -> str:
-            return subject.spelt(names[at], values[year, at])
+            return enterprise.spelt(names[at], values[year, at])
 
         width = 72 if np.nanmax(np.abs(values), initial=0) >= 1e4 else 52
         years = [
@@ -163,24 +169,26 @@ class HistoryTab(EnterpriseTab):
 class PeersTab(EnterpriseTab):
     def __init__(self) -> None:
         super().__init__()
-        self._subject: Enterprise | None = None
+        self._enterprise: Enterprise | None = None
         self.summary = label(wrap=True)
         self.table = TableView(_("Peers"))
         self.table.row_activated.connect(self._go)
         heading = label(_("Its nearest peers in the ranking"), "heading")
         self.lay_out(column(self.summary, heading, self.table, STRETCH))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        self._subject = subject
-        assessment, directory = subject.assessment, subject.insights.directory
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        self._enterprise = enterprise
+        assessment, index = enterprise.assessment, enterprise.details.index
         everyone: Ints = np.zeros(len(assessment.scores), np.int8)
         groups = [(_("All enterprises"), everyone)]
-        if directory:
-            named = (("region", directory.regions), ("industry", directory.industries))
+        if index:
+            named = (("region", index.regions), ("industry", index.industries))
             groups += [
-                (subject.identity[key], each.codes) for key, each in named if subject.identity[key]
+                (enterprise.identity[key], each.codes)
+                for key, each in named
+                if enterprise.identity[key]
             ]
-        found = [(name, peers_of(assessment, subject.row, codes)) for name, codes in groups]
+        found = [(name, peers_of(assessment, enterprise.row, codes)) for name, codes in groups]
         line = _("{group}: number {position:,} of {size:,}; average finding chance {chance}")
         self.summary.setText(
             "\n".join(
@@ -200,10 +208,10 @@ class PeersTab(EnterpriseTab):
             Field(_("Finding chance"), lambda at: percent(chances[at]), 60, lambda: chances, True),
         ]
         self.table.show_rows(fields, found[-1][1].nearest)
-        self.table.select(subject.row)
+        self.table.select(enterprise.row)
         self.table.fit_height()
 
     def _go(self, row: int) -> None:
-        if self._subject:
-            enterprises = self._subject.assessment.enterprises
-            self._subject.workspace.show_enterprise(enterprises["id"].iloc[row])
+        if self._enterprise:
+            enterprises = self._enterprise.assessment.enterprises
+            self._enterprise.workspace.show_enterprise(enterprises["id"].iloc[row])

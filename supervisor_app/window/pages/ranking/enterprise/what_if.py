@@ -7,6 +7,7 @@ from PySide6.QtGui import QDoubleValidator
 from PySide6.QtWidgets import QLineEdit
 
 from engine.jobs.rank import what_if
+from engine.session.forecast import MODEL
 from engine.supervision.assessment import Assessment
 from supervisor_app.language import _
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
@@ -22,7 +23,7 @@ from supervisor_app.wording.numbers import percent
 class WhatIfTab(EnterpriseTab):
     def __init__(self) -> None:
         super().__init__()
-        self._subject: Enterprise | None = None
+        self._enterprise: Enterprise | None = None
         self._changes: dict[tuple[str, int], float] = {}
         self.column: Choice[str] = Choice(_("Column"), chosen=lambda _name: self._show_cell())
         self.column.setSizeAdjustPolicy(
@@ -44,27 +45,29 @@ class WhatIfTab(EnterpriseTab):
         controls = row((self.column, 1), self.year, self.answer, self.amount)
         self.lay_out(column(controls, row((self.said, 1), self.reset), self.table, STRETCH))
 
-    def show_subject(self, subject: Enterprise) -> None:
-        before, self._subject = self._subject, subject
-        if not before or before.panel is not subject.panel or before.row != subject.row:
+    def show_enterprise(self, enterprise: Enterprise) -> None:
+        before, self._enterprise = self._enterprise, enterprise
+        if not before or before.panel is not enterprise.panel or before.row != enterprise.row:
             self._changes = {}
-        labels, latest = subject.assessment.rules.labels, subject.assessment.forecast.latest_year
-        self.column.set_options((column_label(name, labels), name) for name in subject.columns)
-        self.year.set_options((str(y), y) for y in reversed(subject.panel.years) if y <= latest)
-        subject.workspace.fit_again()
+        labels, latest = (
+            enterprise.assessment.rules.labels,
+            enterprise.assessment.forecast.latest_year,
+        )
+        self.column.set_options((column_label(name, labels), name) for name in enterprise.columns)
+        self.year.set_options((str(y), y) for y in reversed(enterprise.panel.years) if y <= latest)
         self._show_cell()
         self._compare()
 
     def _show_cell(self) -> None:
-        subject = self._subject
-        assert subject
+        enterprise = self._enterprise
+        assert enterprise
         name, year = self.column.value, self.year.value
-        value = self._changes.get((name, year), subject.history[name].get(year, math.nan))
-        listed = [1.0, 0.0] if name in subject.panel.flags else []
-        listed += range(len(subject.panel.grades.get(name, ())), 0, -1)
+        value = self._changes.get((name, year), enterprise.history[name].get(year, math.nan))
+        listed = [1.0, 0.0] if name in enterprise.panel.flags else []
+        listed += range(len(enterprise.panel.grades.get(name, ())), 0, -1)
         self.answer.setVisible(bool(listed))
         self.amount.setVisible(not listed)
-        options = [(subject.spelt(name, each), each) for each in listed]
+        options = [(enterprise.spelt(name, each), each) for each in listed]
         self.answer.set_options([*options, (_("Unknown"), None)])
         self.answer.show_value(None if math.isnan(value) else value)
         self.amount.setText("" if math.isnan(value) else f"{value:.15g}")
@@ -75,6 +78,8 @@ class WhatIfTab(EnterpriseTab):
 
     def _change(self, value: float | None) -> None:
         self._changes[self.column.value, self.year.value] = math.nan if value is None else value
+        if self._enterprise and self._enterprise.workspace.is_stopped(MODEL):
+            self._enterprise.workspace.resume()
         self._compare()
 
     def _reset(self) -> None:
@@ -83,14 +88,15 @@ class WhatIfTab(EnterpriseTab):
         self._compare()
 
     def _compare(self) -> None:
-        subject = self._subject
-        assert subject
-        assessment, model = subject.assessment, subject.workspace.model
-        now = _figures(assessment, subject.row)
+        enterprise = self._enterprise
+        assert enterprise
+        assessment = enterprise.assessment
+        model = enterprise.workspace.want(MODEL, _("Preparing the what-if"))
+        now = _figures(assessment, enterprise.row)
         then = [""] * len(now)
         if self._changes and model:
-            risks = subject.workspace.risks.found
-            then = _figures(what_if(model, assessment, subject.row, self._changes, risks), 0)
+            risks = enterprise.workspace.risks
+            then = _figures(what_if(model, assessment, enterprise.row, self._changes, risks), 0)
         names = [trouble_label(each, assessment.rules) for each in assessment.indicators]
         fields = [
             text_field(
@@ -101,8 +107,9 @@ class WhatIfTab(EnterpriseTab):
         ]
         self.table.show_rows(fields, len(now))
         self.table.fit_height()
+        labels = assessment.rules.labels
         changes = (
-            f"{column_label(name, assessment.rules.labels)} {year} → {subject.spelt(name, value)}"
+            f"{column_label(name, labels)} {year} → {enterprise.spelt(name, value)}"
             for (name, year), value in self._changes.items()
         )
         hint = _("Change a recorded value to see what follows. Your data stays as it is.")

@@ -1,0 +1,25 @@
+"""Drafts: where work is kept until the user gives it a name, and when its own file fails."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.project.naming import SUFFIX
+
+
+@dataclass(frozen=True)
+class Drafts:
+    folder: Path
+
+    def __contains__(self, path: Path) -> bool:
+        return path.parent == self.folder
+
+    def newest_first(self) -> list[Path]:
+        return sorted(self.folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+
+    def new(self) -> Path:
+        # If the folder cannot be made, the first save says why.
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        return self.folder / f"{secrets.token_hex(6)}{SUFFIX}"
