@@ -4,6 +4,20 @@ The class colours are a blue, an amber and a vermilion that stay apart under col
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Tone(Enum):
+    """What a colour says, apart from the theme that gives the colour."""
+
+    GOOD = auto()
+    CAUTION = auto()
+    BAD = auto()
+    MUTED = auto()
+    ACCENT = auto()
+
+
+CLASS_TONES = {"A": Tone.GOOD, "B": Tone.CAUTION, "C": Tone.BAD}
 
 
 @dataclass(frozen=True)
@@ -24,13 +38,18 @@ class Palette:
     bad_tint: str
     series: tuple[str, ...]
 
-    def of_class(self, letter: str) -> tuple[str, str]:
-        """A class's colour, and the tint that it stands on."""
+    def of_tone(self, tone: Tone) -> tuple[str, str]:
+        """The ink of a marked text, and the tint that it stands on."""
         return {
-            "A": (self.good, self.good_tint),
-            "B": (self.caution, self.caution_tint),
-            "C": (self.bad, self.bad_tint),
-        }[letter]
+            Tone.GOOD: (self.good, self.good_tint),
+            Tone.CAUTION: (self.caution, self.caution_tint),
+            Tone.BAD: (self.bad, self.bad_tint),
+            Tone.MUTED: (self.muted, self.page),
+            Tone.ACCENT: (self.accent, self.accent_tint),
+        }[tone]
+
+    def of_class(self, letter: str) -> tuple[str, str]:
+        return self.of_tone(CLASS_TONES[letter])
 
     def fill_of_class(self, letter: str) -> str:
         """For areas that touch: B is lighter than its text colour, to stand apart from C."""

@@ -11,7 +11,7 @@ from supervisor_app.cli.inputs import (
 )
 from supervisor_app.cli.output import add_output_option, check_output, write_output
 from supervisor_app.language import _
-from supervisor_app.reports.ranking import Listing, ranking_sheets, ranking_table
+from supervisor_app.reports.ranking import RankingRows, ranking_sheets, ranking_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     session = open_session(args)
     read_with_warnings(session)
     assessment = rank_with_warnings(session)
-    listing = Listing(assessment.order, with_shap=args.shap)
+    listing = RankingRows(assessment.order, with_shap=args.shap)
     write_output(
         args.out,
         lambda: ranking_table(assessment, args.shap),

@@ -8,16 +8,8 @@ from engine.evidence.forward import ANY_INCIDENT, Evidence
 from engine.evidence.payoff import GROUPINGS
 from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import (
-    DECIMAL,
-    PERCENT,
-    PLAIN,
-    TENTHS,
-    TEXT,
-    WHOLE,
-    Column,
-    Sheet,
-)
+from supervisor_app.reports.columns import DECIMAL, PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording import evidence as words
 
 _PICTURE = (620, 300)
@@ -30,24 +22,24 @@ def evidence_table(evidence: Evidence) -> pd.DataFrame:
 
 def figure_columns(figures: pd.DataFrame) -> list[Column]:
     """For rows of `Evidence.figures`, or of their averages."""
-    auc, top_tenth, brier = words.measure_notes()
+    auc, top_tenth, brier = notes = words.measure_notes()
     methods = [words.contender_label(each) for each in figures["method"]]
     return [
         *([Column(_("Year"), figures["year"], 8, PLAIN)] if "year" in figures else []),
         Column(_("Method"), methods, 19, TEXT),
-        Column(auc, figures["auc"], 17, DECIMAL),
-        Column(top_tenth, figures["top_tenth"], 12, PERCENT),
-        Column(brier, figures["brier"], 14, DECIMAL),
+        Column(auc, figures["auc"], 17, DECIMAL, explain=notes[auc]),
+        Column(top_tenth, figures["top_tenth"], 12, PERCENT, explain=notes[top_tenth]),
+        Column(brier, figures["brier"], 14, DECIMAL, explain=notes[brier]),
         Column(_("Outcomes known"), figures["outcomes"], 17, WHOLE),
         Column(_("With the problem"), figures["cases"], 17, WHOLE),
     ]
 
 
-def groupings(appraisal: EvidenceSummary) -> list[str]:
+def groupings(summary: EvidenceSummary) -> list[str]:
     """Those that the data gives for any enterprise."""
-    if appraisal.payoff is None:
+    if summary.payoff is None:
         return []
-    burden = appraisal.payoff.burden
+    burden = summary.payoff.burden
     given = set(burden.loc[burden["group"] != "", "grouping"])
     return [each for each in GROUPINGS if each in given]
 
@@ -63,20 +55,20 @@ def burden_columns(burden: pd.DataFrame) -> list[Column]:
     ]
 
 
-def evidence_sheets(appraisal: EvidenceSummary, files: Sequence[str]) -> list[Sheet]:
+def evidence_sheets(summary: EvidenceSummary, files: Sequence[str]) -> list[Sheet]:
     from supervisor_app.charts import evidence as charts
     from supervisor_app.charts.style import picture
 
-    evidence, payoff = appraisal.evidence, appraisal.payoff
+    evidence, payoff = summary.evidence, summary.payoff
     lines = [
-        (_("Result"), words.lead(appraisal)),
-        (_("Verdict"), words.verdict(appraisal)),
-        *((_("Limit"), each) for each in words.limits(appraisal)),
+        (_("Result"), words.lead(summary)),
+        (_("Verdict"), words.verdict(summary)),
+        *((_("Limit"), each) for each in words.limits(summary)),
         *([(_("Default draw"), words.draw_note())] if payoff else []),
         (_("Files"), _("; ").join(files)),
     ]
     topics, texts = zip(*lines, strict=True)
-    summary = [
+    topic_columns = [
         Column(_("Topic"), topics, 16, TEXT, wrap=True, bold=True),
         Column(_("Detail"), texts, 76, TEXT, wrap=True),
     ]
@@ -84,7 +76,7 @@ def evidence_sheets(appraisal: EvidenceSummary, files: Sequence[str]) -> list[Sh
     sheets = [
         Sheet(
             _("Summary"),
-            summary,
+            topic_columns,
             _("Evidence"),
             pictures=pictures,
             filterable=False,
@@ -93,19 +85,19 @@ def evidence_sheets(appraisal: EvidenceSummary, files: Sequence[str]) -> list[Sh
     ]
     if not evidence.years:
         return sheets
-    notes = [words.procedure(appraisal)]
+    notes = [words.procedure(summary)]
     notes += [
         _("{place}: {message}").format(place=a, message=b) for a, b in words.measure_notes().items()
     ]
     for name, title, figures in (
-        (_("Methods compared"), _("The methods side by side"), appraisal.averages),
+        (_("Methods compared"), _("The methods side by side"), summary.averages),
         (_("By year"), _("The figures by indicator and year"), evidence.figures),
     ):
-        outcomes = [words.outcome_label(appraisal, each) for each in figures["indicator"]]
+        outcomes = [words.outcome_label(summary, each) for each in figures["indicator"]]
         columns = [Column(_("Indicator"), outcomes, 28, TEXT), *figure_columns(figures)]
         sheets.append(Sheet(name, columns, title, notes))
     if payoff:
-        curve, bands = payoff.curve.iloc[1:], appraisal.calibration
+        curve, bands = payoff.curve.iloc[1:], summary.calibration
         findings = [
             Column(_("Visits"), curve["visits"], 12, WHOLE),
             Column(_("Default draw"), curve["planned"], 20, TENTHS),
@@ -133,14 +125,14 @@ def evidence_sheets(appraisal: EvidenceSummary, files: Sequence[str]) -> list[Sh
                 calibration,
                 _("Did the chances come true?"),
                 [words.calibration_note()],
-                [picture(charts.calibration_chart(appraisal), _PICTURE)],
+                [picture(charts.calibration_chart(summary), _PICTURE)],
                 filterable=False,
                 landscape=False,
             ),
         ]
-    if payoff and (given := groupings(appraisal)):
+    if payoff and (given := groupings(summary)):
         burden = payoff.burden[payoff.burden["grouping"].isin(given)]
-        kinds = [words.grouping_label(appraisal, each) for each in burden["grouping"]]
+        kinds = [words.grouping_label(summary, each) for each in burden["grouping"]]
         columns = [Column(_("Grouped by"), kinds, 24, TEXT), *burden_columns(burden)]
         sheets.append(Sheet(_("Who is drawn"), columns, _("Who is drawn"), [words.burden_note()]))
     return sheets

@@ -8,7 +8,8 @@ from engine.jobs.experiments import Experiments
 from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
 from supervisor_app.charts.style import picture
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, TEXT, WHOLE, Column, Sheet
+from supervisor_app.reports.columns import DECIMAL, PERCENT, PLAIN, TEXT, WHOLE, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording import patterns as words
 
 _CHARTS = (comparison_chart, sensitivity_chart)
@@ -68,20 +69,23 @@ def _columns(contenders: Sequence[Contender], scores: Sequence[Scores]) -> list[
     ]
 
 
+def group_columns(patterns: Patterns, labels: words.Labels) -> list[Column]:
+    names = [words.group_label(patterns, number, labels) for number in range(len(patterns.groups))]
+    return [
+        Column(_("Group"), names, 58, wrap=True),
+        Column(_("Enterprises"), [each.size for each in patterns.groups], 14, WHOLE),
+    ]
+
+
 def _groups_sheet(patterns: Patterns, labels: words.Labels) -> Sheet:
     groups = patterns.groups
-    names = [words.group_label(patterns, number, labels) for number in range(len(groups))]
     shares = (
         Column(words.trait_label(each, labels), [one.shares[at] for one in groups], 16, PERCENT)
         for at, each in enumerate(patterns.indicators)
     )
     return Sheet(
         _("Patterns"),
-        [
-            Column(_("Group"), names, 58, wrap=True),
-            Column(_("Enterprises"), [each.size for each in groups], 14, WHOLE),
-            *shares,
-        ],
+        [*group_columns(patterns, labels), *shares],
         _("Groups of enterprises with like records"),
         [words.groups_note(), words.found_note(patterns, labels)],
         frozen_columns=1,

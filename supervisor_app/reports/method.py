@@ -9,7 +9,8 @@ from engine.supervision.assessment import CLASSES
 from engine.supervision.dossier import Dossier
 from engine.supervision.risk_terms import study_of
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.columns import TEXT, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import (
     class_measure,

@@ -9,20 +9,23 @@ from engine.jobs.evidence import EvidenceSummary
 from engine.planning.audit.replay_data import replay_lines
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.plan import Plan, RuleCheck
-from engine.supervision.assessment import CLASSES
 from supervisor_app.language import _
-from supervisor_app.palette import LIGHT
+from supervisor_app.palette import Tone
+from supervisor_app.reports.columns import (
+    TEXT,
+    Column,
+    csv_frame,
+    sheet_columns,
+)
 from supervisor_app.reports.method import Line, method_sheet
-from supervisor_app.reports.plan_results import id_column, results_sheet
+from supervisor_app.reports.plan_results import results_sheet
 from supervisor_app.reports.plan_summary import summary_sheet, tasks_sheet
-from supervisor_app.reports.sheets import PERCENT, PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.sheets import Sheet
+from supervisor_app.reports.visit_columns import explained_columns
 from supervisor_app.wording.evidence import evidence_lines
-from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import (
     action_label,
-    form_word,
     plan_title,
-    selected_label,
 )
 from supervisor_app.wording.plans_rules import (
     check_numbers,
@@ -45,25 +48,12 @@ class PlanExport:
 
 def plan_table(plan: Plan) -> pd.DataFrame:
     """The column names are the command line's contract, the same in every language."""
-    told, visits = explained_visits(plan), plan.visits
-    return pd.DataFrame(
-        {
-            "id": [visit.id for visit in visits],
-            "name": [visit.name for visit in visits],
-            "class": [visit.letter for visit in visits],
-            "selected_by": [str(visit.basis.selected_by) for visit in visits],
-            "inspectors": ["; ".join(visit.team) for visit in visits],
-            "month": [visit.month for visit in visits],
-            "checks": [case.checks for case in told],
-            "reasons": [case.reasons for case in told],
-            "finding_chance": pd.array([visit.chance for visit in visits], dtype=float),
-            "region": [visit.region for visit in visits],
-            "industry": [visit.industry for visit in visits],
-            "basis": [str(visit.basis) for visit in visits],
-            "plan": plan.code,
-            "seed": plan.record.seed,
-        }
-    )
+    names = [
+        *("id", "name", "class", "selected_by", "inspectors", "month", "checks", "reasons"),
+        *("finding_chance", "region", "industry", "basis"),
+    ]
+    table = csv_frame(explained_columns(explained_visits(plan)), names, len(plan.visits))
+    return table.assign(plan=plan.code, seed=plan.record.seed)
 
 
 def plan_sheets(exported: PlanExport, evidence: EvidenceSummary | None = None) -> list[Sheet]:
@@ -86,33 +76,14 @@ def plan_sheets(exported: PlanExport, evidence: EvidenceSummary | None = None) -
 
 
 def schedule_sheet(plan: Plan, told: Sequence[ExplainedVisit], *notes: str) -> Sheet:
-    visits = [case.visit for case in told]
-    titles = {letter: class_title(letter) for letter in CLASSES}
-    how = {basis: selected_label(basis.selected_by) for basis in {v.basis for v in visits}}
-    staffed, flagged = bool(plan.record.terms.inspectors), any(v.flags for v in plan.visits)
-    columns = [
-        id_column(visits),
-        Column(_("Enterprise"), [visit.name for visit in visits], 28, TEXT, wrap=True),
-        Column(_("Region"), [visit.region for visit in visits], 14, TEXT, wrap=True),
-        Column(
-            _("Class"),
-            [titles[visit.letter] for visit in visits],
-            *(15, TEXT, True),
-            tones={title: LIGHT.of_class(letter) for letter, title in titles.items()},
-        ),
-        Column(form_word("visits", "selected_by"), [how[v.basis] for v in visits], 12, TEXT),
-        Column(_("Why selected"), [case.why for case in told], 16, TEXT, wrap=True),
-        Column(
-            form_word("visits", "inspectors"),
-            ["; ".join(visit.team) for visit in visits],
-            *(18 if staffed else 14, TEXT, True),
-        ),
-        Column(form_word("visits", "month"), [v.month for v in visits], 10, PLAIN, centred=True),
-        Column(_("Finding chance"), [visit.chance for visit in visits], 11, PERCENT, centred=True),
-        *([Column(_("Risk flags"), [c.risks for c in told], 16, TEXT, True)] if flagged else []),
-        Column(_("What to check"), [case.subjects for case in told], 34, TEXT, wrap=True),
-        Column(_("Reasons"), [case.reasons for case in told], 44, TEXT, wrap=True),
+    names = [
+        *("id", "name", "region", "class", "selected_by", "basis", "inspectors", "month"),
+        "finding_chance",
+        *(["risk_flags"] if any(visit.flags for visit in plan.visits) else []),
+        *("checks", "reasons"),
     ]
+    declared = explained_columns(told)
+    columns = sheet_columns([declared[name] for name in names], len(told))
     secrecy = _("Confidential: who is visited, and when, stays secret until the visit.")
     how_to = _("The Method sheet and the briefs give the measure for each check.")
     lines = [f"{_('Plan')} {plan.code} · {secrecy} {how_to}", *filter(None, notes)]
@@ -121,16 +92,17 @@ def schedule_sheet(plan: Plan, told: Sequence[ExplainedVisit], *notes: str) -> S
     )
 
 
-def _checks_sheet(plan: Plan) -> Sheet:
-    tones = {
-        check_status(RuleCheck(plan.checks[0].rule, met)): LIGHT.of_class(letter)
-        for met, letter in ((True, "A"), (False, "C"))
-    }
-    columns = [
-        Column(_("Rule"), [check_title(c) for c in plan.checks], 36, TEXT, wrap=True, bold=True),
-        Column(_("Met or not"), [check_status(c) for c in plan.checks], 14, TEXT, tones=tones),
-        Column(_("Numbers"), [check_numbers(check) for check in plan.checks], 56, TEXT, wrap=True),
+def check_columns(checks: Sequence[RuleCheck]) -> list[Column]:
+    tones = {check_status(c): Tone.GOOD if c.met else Tone.BAD for c in checks if c.met is not None}
+    return [
+        Column(_("Rule"), list(map(check_title, checks)), 36, TEXT, wrap=True, bold=True),
+        Column(_("Met or not"), list(map(check_status, checks)), 14, TEXT, tones=tones),
+        Column(_("Numbers"), list(map(check_numbers, checks)), 56, TEXT, wrap=True),
     ]
+
+
+def _checks_sheet(plan: Plan) -> Sheet:
+    columns = check_columns(plan.checks)
     notes = [_("Each rule is checked against the finished plan."), *map(describe, plan.notes)]
     name = _("Rule checks")
     return Sheet(name, columns, name, notes, filterable=False, landscape=False)

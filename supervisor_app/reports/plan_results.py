@@ -1,20 +1,22 @@
 """The Results sheet, which goes to the field and back. It does not say why anyone was chosen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.planning.fieldwork import Fieldwork, Outcome, VisitReport
 from engine.planning.forms.results_sheet import FINDING_COLUMNS
 from engine.planning.plan import Plan, Visit
 from engine.planning.results.reports import agreed
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import DATE, LIST_LENGTH, PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.columns import (
+    LIST_LENGTH,
+    TEXT,
+    Column,
+    sheet_columns,
+)
+from supervisor_app.reports.sheets import Sheet
+from supervisor_app.reports.visit_columns import report_columns, visit_columns
 from supervisor_app.wording.plans import finding_labels, form_word, outcome_label, period_title
-
-
-def id_column(visits: Sequence[Visit]) -> Column:
-    ids = [visit.id for visit in visits]
-    width = min(40, max(map(len, ids), default=0)) * 1.15 + 4
-    return Column(form_word("visits", "id"), ids, max(12, width), TEXT)
 
 
 def results_sheet(plan: Plan, visits: Sequence[Visit], fieldwork: Fieldwork, *notes: str) -> Sheet:
@@ -24,32 +26,30 @@ def results_sheet(plan: Plan, visits: Sequence[Visit], fieldwork: Fieldwork, *no
     choices = _finding_choices(plan)
     slots = FINDING_COLUMNS[: max(1, len(plan.incidents))]
     found = [_named(report, choices, len(slots)) for report in reports]
-    outcomes = {outcome: outcome_label(outcome) for outcome in Outcome}
     listing = tuple(choices.values())
-
-    def entry(key: str, values: Sequence[object], width: int, *choices: str) -> Column:
-        style = DATE if key == "day" else TEXT
-        header = form_word("visits", key)
-        return Column(header, values, width, style, wrap=True, choices=choices, entry=True)
-
-    columns = [
-        id_column(visits),
-        Column(_("Enterprise"), [visit.name for visit in visits], 30, TEXT, wrap=True),
-        Column(
-            form_word("visits", "inspectors"), ["; ".join(v.team) for v in visits], 26, TEXT, True
-        ),
-        Column(form_word("visits", "month"), [v.month for v in visits], 10, PLAIN, centred=True),
-        entry(
-            "outcome", [each and outcomes[each.outcome] for each in reports], 17, *outcomes.values()
-        ),
+    who, told = visit_columns(visits), report_columns([(plan, each) for each in reports])
+    entries = [
+        replace(told["outcome"], choices=tuple(map(outcome_label, Outcome))),
         *(
-            entry(key, [each[at] for each in found], 22, *(listing if _fits(listing) else ()))
+            Column(
+                form_word("visits", key),
+                [each[at] for each in found],
+                22,
+                TEXT,
+                wrap=True,
+                choices=listing if _fits(listing) else (),
+            )
             for at, key in enumerate(slots)
         ),
-        entry("day", [each and each.day and each.day.isoformat() for each in reports], 14),
-        entry("note", [each and each.note for each in reports], 28),
+        told["day"],
+        told["note"],
+    ]
+    declared = [
+        *(who[name] for name in ("id", "name", "inspectors", "month")),
+        *(replace(each, entry=True) for each in entries),
         Column(form_word("visits", "plan"), [plan.code] * len(visits), 19, TEXT),
     ]
+    columns = sheet_columns(declared, len(visits))
     how = _(
         "Fill in the shaded cells, and load the file on the Results page. Leave a row empty until "
         "its visit is made. Copies from several inspectors can be loaded in any order."

@@ -6,8 +6,9 @@ from engine.planning.plan import Basis, Plan, SelectedBy
 from engine.planning.settings import PlanSettings
 from engine.planning.summary import PlanLine, Tally, tallies, tasks, total
 from supervisor_app.language import N_, _
-from supervisor_app.palette import LIGHT
-from supervisor_app.reports.sheets import PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column, Sheet
+from supervisor_app.palette import Tone
+from supervisor_app.reports.columns import PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import (
     basis_label,
@@ -33,7 +34,7 @@ _BREAKDOWNS: dict[str, tuple[str, Callable[[str], str]]] = {
 _MOST_INDUSTRIES = 20
 
 
-def summary_rows(plan: Plan) -> Iterator[tuple[str, str, Tally]]:
+def _summary_rows(plan: Plan) -> Iterator[tuple[str, str, Tally]]:
     """The breakdown's name on its first row, the group's name, and its figures."""
     yield _("Whole plan"), _("All enterprises"), total(plan)
     for by, (title, name) in _BREAKDOWNS.items():
@@ -44,18 +45,23 @@ def summary_rows(plan: Plan) -> Iterator[tuple[str, str, Tally]]:
                 yield "" if at else _(title), group or _("Not given"), each
 
 
-def summary_sheet(plan: Plan, caveat: str = "") -> Sheet:
-    titles, groups, rows = zip(*summary_rows(plan), strict=True)
-    section = dict.fromkeys(filter(None, titles), (LIGHT.accent, LIGHT.accent_tint))
-    columns = [
+def summary_columns(plan: Plan) -> list[Column]:
+    titles, groups, rows = zip(*_summary_rows(plan), strict=True)
+    section = dict.fromkeys(filter(None, titles), Tone.ACCENT)
+    burden = _("Visits as a share of the group's enterprises: how the burden falls.")
+    return [
         Column(_("Breakdown"), titles, 15, TEXT, bold=True, tones=section),
         Column(_("Group"), groups, 32, TEXT, wrap=True),
         Column(_("Visits"), [each.visits for each in rows], 10, WHOLE),
         Column(_("Enterprises"), [each.enterprises for each in rows], 15, WHOLE),
-        Column(_("Selection rate"), [each.rate for each in rows], 13, PERCENT),
+        Column(_("Selection rate"), [each.rate for each in rows], 13, PERCENT, explain=burden),
         Column(_("Expected findings"), [each.expected for each in rows], 13, TENTHS),
         Column(_("Expected per visit"), [each.finding_rate for each in rows], 13, PERCENT),
     ]
+
+
+def summary_sheet(plan: Plan, caveat: str = "") -> Sheet:
+    columns = summary_columns(plan)
     notes = [
         plan_expectation(plan),
         _("Plan {code}, drawn {time}.").format(code=plan.code, time=plan.record.time[:16])

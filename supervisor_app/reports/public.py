@@ -3,6 +3,8 @@
 These are built afresh from the few fields that are public, never by hiding parts of the plan.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Ints
@@ -13,11 +15,17 @@ from engine.planning.results.reports import results
 from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 from supervisor_app.language import _
-from supervisor_app.reports.plan_results import id_column
+from supervisor_app.reports.columns import (
+    TEXT,
+    Column,
+    sheet_columns,
+)
+from supervisor_app.reports.enterprise_columns import enterprise_columns
 from supervisor_app.reports.plan_summary import tasks_sheet
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.sheets import Sheet
+from supervisor_app.reports.visit_columns import report_columns, visit_columns
 from supervisor_app.wording.measures import trouble_label
-from supervisor_app.wording.plans import findings, form_word, outcome_label, period_title
+from supervisor_app.wording.plans import period_title
 
 
 def public_sheets(plan: Plan, fieldwork: Fieldwork) -> list[Sheet]:
@@ -30,17 +38,14 @@ def public_sheets(plan: Plan, fieldwork: Fieldwork) -> list[Sheet]:
     ]
     if made:
         made.sort(key=lambda each: each.visit.id)
-        reports = [each.report for each in made]
-        columns = [
-            id_column([each.visit for each in made]),
-            Column(_("Enterprise"), [each.visit.name for each in made], 36, TEXT, wrap=True),
-            Column(_("Region"), [each.visit.region for each in made], 16, TEXT, wrap=True),
-            Column(form_word("visits", "day"), [str(r.day or "") for r in reports], 14, TEXT),
-            Column(_("Finding"), [outcome_label(report.outcome) for report in reports], 18, TEXT),
-            Column(
-                _("Details"), [findings(each.plan, each.report) for each in made], 36, TEXT, True
-            ),
+        who = visit_columns([each.visit for each in made])
+        told = report_columns([(each.plan, each.report) for each in made])
+        public = [
+            *(who["id"], who["name"], who["region"], told["day"]),
+            replace(told["outcome"], header=_("Finding")),
+            replace(told["found"], header=_("Details")),
         ]
+        columns = sheet_columns(public, len(made))
         title = _("Inspections made in {period}").format(period=period_title(plan.period))
         sheets.append(Sheet(_("Inspections made"), columns, title))
     return sheets
@@ -72,10 +77,4 @@ def list_sheets(assessment: Assessment, panel: Panel | None) -> list[Sheet]:
 
 
 def _who(assessment: Assessment, rows: Ints) -> list[Column]:
-    who = assessment.enterprises.iloc[rows]
-    return [
-        Column(_("ID"), who["id"].to_numpy(), 24, TEXT),
-        Column(_("Enterprise"), who["name"].to_numpy(), 40, TEXT, wrap=True),
-        Column(_("Industry"), who["industry"].to_numpy(), 24, TEXT, wrap=True),
-        Column(_("Region"), who["region"].to_numpy(), 16, TEXT, wrap=True),
-    ]
+    return sheet_columns(enterprise_columns(assessment.enterprises).values(), rows)

@@ -3,39 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import pandas as pd
-
-from engine.arrays import Texts
-
-TEXT = "@"
-WHOLE = "#,##0"
-PLAIN = "0"
-DECIMAL = "0.000"
-PERCENT = "0.0%"
-TENTHS = "#,##0.0"
-DATE = "yyyy-mm-dd"
-LIST_LENGTH = 255
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """`values` are text or numbers; None, "" and NaN are empty cells. `width` is in characters.
-
-    choices: a drop-down list, of at most `LIST_LENGTH` characters with its commas.
-    entry: tinted, as a column to fill in.
-    tones: the ink and the tint of the cells that start with each text.
-    """
-
-    header: str
-    values: "Sequence[object] | Texts | pd.Series"
-    width: float = 14
-    number_format: str = "General"
-    wrap: bool = False
-    bold: bool = False
-    choices: tuple[str, ...] = ()
-    centred: bool = False
-    entry: bool = False
-    tones: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+from supervisor_app.reports.columns import Column
 
 
 @dataclass(frozen=True, eq=False)

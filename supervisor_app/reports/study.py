@@ -7,33 +7,39 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.forecasting import Inquiry
 from engine.studies.published import Comparison, compare
-from engine.studies.risk import HIGH, MEDIUM
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
-from engine.studies.targets import TargetScale
 from engine.tuning.tune import Tuning
 from supervisor_app.language import _
-from supervisor_app.palette import LIGHT
-from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.columns import (
+    DECIMAL,
+    TEXT,
+    Column,
+    csv_frame,
+    sheet_columns,
+)
+from supervisor_app.reports.enterprise_columns import enterprise_columns
+from supervisor_app.reports.sheets import Sheet
+from supervisor_app.reports.study_columns import applies, study_columns
 from supervisor_app.reports.study_tables import comparison_sheets, features_sheet, tuning_sheet
 from supervisor_app.wording.problems import describe
-from supervisor_app.wording.risks import band_label
 from supervisor_app.wording.studies import (
     feature_label,
     meaning,
-    shown,
-    study_reasons,
     study_title,
     verdict,
 )
 from supervisor_app.wording.studies_analysis import SET_UPS
 
-_BANDS = np.array(["low", "medium", "high", ""], dtype=object)
+_SHEET = (
+    *("rank", "id", "name", "band", "current", "current_year", "forecast", "low", "high"),
+    *("current_rank", "reasons", "industry"),
+)
 _SHAP_COLUMNS = 20
 _MAIN_EXHIBITS = 3
 
@@ -58,24 +64,10 @@ class StudyReport:
 
 def study_table(study: Study) -> pd.DataFrame:
     """The column names are the command line's contract, the same in every language."""
-    rows = study.order
-    who = study.firms.iloc[rows]
-    return pd.DataFrame(
-        {
-            "id": who["id"].to_numpy(),
-            "name": who["name"].to_numpy(),
-            "current": study.current[rows],
-            "forecast": study.forecast[rows],
-            "reasons": study_reasons(study, rows),
-            "low": study.low[rows],
-            "high": study.high[rows],
-            "band": "" if study.levels is None else _BANDS[study.levels[rows]],
-            "rank": study.ranks[rows],
-            "current_year": _years(study)[rows],
-            "forecast_year": study.year,
-            "measure": study.target.name,
-            "verdict": str(study.verdict),
-        }
+    names = ("id", "name", "current", "forecast", "reasons", "low", "high", "band", "rank")
+    table = csv_frame(study_columns(study), (*names, "current_year"), study.order)
+    return table.assign(
+        forecast_year=study.year, measure=study.target.name, verdict=str(study.verdict)
     )
 
 
@@ -97,39 +89,10 @@ def study_sheets(report: StudyReport, progress: Progress = unwatched) -> list[Sh
 
 
 def _listing(report: StudyReport) -> Sheet:
-    study, rows = report.study, report.rows
-    who, is_chance = study.firms.iloc[rows], study.target.scale is TargetScale.YES_NO
-
-    def values(header: str, numbers: Floats, recorded: bool = False) -> Column:
-        if study.target.grades or (is_chance and recorded):
-            texts = [shown(study, each, recorded=recorded) for each in numbers[rows].tolist()]
-            return Column(header, texts, 11, TEXT)
-        return Column(header, numbers[rows].round(6), 11, PERCENT if is_chance else "#,##0.00")
-
-    columns = [
-        Column(_("Rank"), study.ranks[rows], 8, PLAIN),
-        Column(_("ID"), who["id"].to_numpy(), 21, TEXT),
-        Column(_("Enterprise"), who["name"].to_numpy(), 34, TEXT, wrap=True),
-    ]
-    if study.levels is not None:
-        bands = np.array([band_label(level) for level in (0, 1, 2, -1)], dtype=object)
-        tones = {bands[HIGH]: LIGHT.of_class("C"), bands[MEDIUM]: LIGHT.of_class("B")}
-        columns.append(Column(_("Risk"), bands[study.levels[rows]], 10, TEXT, tones=tones))
-    columns += [
-        values(_("Last known"), study.current, recorded=True),
-        Column(_("Year"), _years(study)[rows], 8, PLAIN),
-        values(_("Forecast {year}").format(year=study.year), study.forecast),
-    ]
-    notes = [meaning(study), verdict(study), _("Rank 1 is the highest value.")]
-    if not np.isnan(study.low).all():
-        columns += [values(_("Likely from"), study.low), values(_("Likely to"), study.high)]
-        notes[-1] += " " + _("The outcome falls in the likely range about eight times in ten.")
-    if study.code == "esg":
-        columns.append(Column(_("Rank now"), study.current_ranks[rows], 9, PLAIN))
-    columns += [
-        Column(_("Reasons"), study_reasons(study, rows), 80, TEXT, wrap=True),
-        Column(_("Industry"), who["industry"].to_numpy(), 26, TEXT),
-    ]
+    study, declared = report.study, study_columns(report.study)
+    columns = sheet_columns([declared[n] for n in _SHEET if applies(study, n)], report.rows)
+    keys = [declared[name].explain for name in ("rank", "low") if applies(study, name)]
+    notes = [meaning(study), verdict(study), " ".join(keys)]
     notes += [report.selection, *map(describe, study.notes)]
     notes.append(_("From: {files}").format(files=_(", ").join(report.files)))
     title = study_title(study)
@@ -137,11 +100,10 @@ def _listing(report: StudyReport) -> Sheet:
 
 
 def _pulls(study: Study, rows: Ints) -> Sheet:
-    pulls, who = study.pulls[rows].astype(float), study.firms.iloc[rows]
+    pulls, who = study.pulls[rows].astype(float), enterprise_columns(study.firms)
     order = study.by_importance
     columns = [
-        Column(_("ID"), who["id"].to_numpy(), 21, TEXT),
-        Column(_("Enterprise"), who["name"].to_numpy(), 34, TEXT),
+        *sheet_columns([who["id"], who["name"]], rows),
         Column(_("Average"), np.full(len(rows), round(study.base, 6)), 11, DECIMAL),
         *(
             Column(feature_label(study.drivers[at]), pulls[:, at].round(6), 15, DECIMAL)
@@ -210,7 +172,3 @@ def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
 
 def _tuned(report: StudyReport) -> list[tuple[SetUp, Tuning]]:
     return [(set_up, each) for set_up, each in report.tunings.items() if each.courses]
-
-
-def _years(study: Study) -> Floats:
-    return np.where(study.current_year > 0, study.current_year, np.nan)

@@ -13,7 +13,8 @@ from engine.studies.scores import Metric, Score, SetUp
 from engine.studies.targets import TargetScale
 from engine.tuning.tune import Tuning
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column, Sheet
+from supervisor_app.reports.columns import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.problems import describe
 from supervisor_app.wording.studies import feature_label, target_label, verdict
@@ -185,6 +186,7 @@ def _metrics(scores: Sequence[Score]) -> list[Column]:
                 [each.metrics[metric] for each in scores],
                 13 if metric is Metric.ADJUSTED_R2 else 10,
                 PERCENT if metric in (Metric.MAPE, Metric.ACCURACY) else DECIMAL,
+                explain=_(METRICS[metric][1]),
             )
             for metric in (scores[0].metrics if scores else ())
             if not all(math.isnan(each.metrics[metric]) for each in scores)

@@ -6,7 +6,8 @@ from datetime import date
 from engine.indicators import Indicator
 from engine.tables.cells.vocabulary import content_of
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import PLAIN, TEXT, WHOLE, Column, Sheet
+from supervisor_app.reports.columns import PLAIN, TEXT, WHOLE, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.columns import column_label
 
 _BLANK = (None,) * 2000

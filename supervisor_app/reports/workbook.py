@@ -18,7 +18,8 @@ from engine.progress import Progress, unwatched
 from engine.saving import SavingProblem, save_bytes
 from supervisor_app.language import _
 from supervisor_app.palette import LIGHT
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.columns import TEXT, Column
+from supervisor_app.reports.sheets import Sheet
 
 ROWS_PER_SHEET = 1_000_000
 _MOST_COLUMNS = 16_384
@@ -55,12 +56,12 @@ def _split(sheet: Sheet) -> Iterator[Sheet]:
         yield replace(
             sheet,
             name=sheet.name if number == 1 else f"{sheet.name[:26]} ({number})",
-            columns=[replace(column, values=column.values[rows]) for column in sheet.columns],
+            columns=[replace(column, values=column.cells[rows]) for column in sheet.columns],
         )
 
 
 def _length(sheet: Sheet) -> int:
-    return len(sheet.columns[0].values)
+    return len(sheet.columns[0].cells)
 
 
 def _headers(sheet: Sheet) -> list[str]:
@@ -87,7 +88,7 @@ def _records(sheet: Sheet, progress: Progress) -> Iterator[dict[str, object]]:
 
 
 def _cells(column: Column, start: int) -> list[object]:
-    values = column.values[start : start + _BATCH]
+    values = column.cells[start : start + _BATCH]
     if isinstance(values, np.ndarray) and values.dtype.kind in "fi":
         return list(values.tolist())
     return [
@@ -112,7 +113,7 @@ def _heights(sheet: Sheet) -> dict[int, float]:
     for column in sheet.columns:
         if column.wrap:
             room = (column.width - 2) / (_RAGGED if column.bold else 1)
-            values: list[Any] = list(column.values)
+            values: list[Any] = list(column.cells)
             taken = {text: _lines(text, room) for text in set(values) if isinstance(text, str)}
             lines = np.maximum(lines, [taken.get(value, 1) for value in values])
     points = np.minimum(_LINE_POINTS * lines + 3, _TALLEST_ROW)
@@ -185,7 +186,7 @@ def _layout(sheet: Sheet) -> dict[str, Any]:
             if column.choices
         },
         "conditional_formats": {
-            name: [_tone(start, *colours) for start, colours in column.tones.items()]
+            name: [_tone(start, *LIGHT.of_tone(tone)) for start, tone in column.tones.items()]
             for name, column in zip(headers, sheet.columns, strict=True)
             if column.tones
         },

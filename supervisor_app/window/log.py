@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.project.project import Decision
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.columns import TEXT, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.widgets.basics import STRETCH, button, column, row
+from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import text_field
 
 
 class LogDialog(QDialog):
@@ -23,15 +24,14 @@ class LogDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(760, 440)
-        texts = [
-            (_("Time"), [f"{each.time:%Y-%m-%d %H:%M:%S}" for each in log], 22),
-            (_("Decision"), [_(each.action) for each in log], 34),
-            (_("Detail"), [each.subject for each in log], 50),
+        columns = [
+            Column(_("Time"), [f"{each.time:%Y-%m-%d %H:%M:%S}" for each in log], 22, TEXT),
+            Column(_("Decision"), [_(each.action) for each in log], 30, TEXT, wrap=True),
+            Column(_("Detail"), [each.subject for each in log], 40, TEXT, wrap=True),
         ]
         self.table = TableView(title, _("Nothing has been decided yet."))
-        fields = [text_field(header, values, 7 * width) for header, values, width in texts]
-        self.table.show_rows(fields, np.arange(len(log))[::-1])
-        sheet = Sheet(title, [Column(*each, TEXT, wrap=True) for each in texts], title)
+        self.table.show_rows(fields_of(columns), np.arange(len(log))[::-1])
+        sheet = Sheet(title, columns, title)
 
         def save() -> None:
             export(self, f"{title}.xlsx", lambda path, _progress: write_workbook([sheet], path))

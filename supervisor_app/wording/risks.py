@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.studies.risk import CLAIMS, INDICATION, UNKNOWN, Risk
+from engine.studies.risk import CLAIMS, INDICATION, UNKNOWN
 from supervisor_app.language import N_, _
 
 _REVIEW = N_("Review its environmental management and spending")
@@ -55,10 +55,6 @@ def risk_meaning(code: str) -> str:
 
 def band_label(band: int) -> str:
     return "" if band == UNKNOWN else _(_BANDS[band])
-
-
-def risk_value(risk: Risk, row: int) -> str:
-    return figure(float(risk.values[row]), risk.grades)
 
 
 def figure(value: float, grades: Sequence[str] = ()) -> str:

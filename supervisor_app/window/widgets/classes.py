@@ -1,35 +1,17 @@
-"""The three classes as tiles with their counts, and as a table column."""
+"""The three classes as tiles with their counts."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from engine.arrays import Ints
 from engine.supervision.assessment import CLASSES, Assessment
 from engine.supervision.comparison import class_counts
-from supervisor_app.language import _
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import row, tip
-from supervisor_app.window.widgets.cells import chip, rounded
-from supervisor_app.window.widgets.table_model import Field, alignment
+from supervisor_app.window.widgets.cells import rounded
+from supervisor_app.window.widgets.table_model import alignment
 from supervisor_app.wording.measures import class_measure, class_title
 from supervisor_app.wording.numbers import percent
-
-
-def class_field(levels: Ints) -> Field:
-    def text(at: int) -> str:
-        return class_title(CLASSES[levels[at]])
-
-    paint = chip(text, lambda at: colours().of_class(CLASSES[levels[at]]))
-    explain = _("How closely the enterprise is watched. It follows from the score and the vetoes.")
-    return Field(
-        _("Class"),
-        text,
-        164 if text(0).isascii() else 116,
-        lambda: levels,
-        paint=paint,
-        explain=explain,
-    )
 
 
 class ClassTile(QPushButton):

@@ -3,7 +3,8 @@
 import openpyxl
 
 from supervisor_app.charts.style import picture
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.columns import TEXT, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.workbook import write_workbook
 
 

@@ -63,11 +63,8 @@ def test_applied_settings_reach_the_rules_outdate_the_results_and_can_be_undone(
     tab.form.apply.click()
     wanted = FactorisationSettings(k=2, threshold=0, polish=False)
     assert tab.workspace.project.rules.forecast.factorisation == wanted
-    assert (
-        tab.workspace.session.known(PATTERNS),
-        tab.workspace.session.known(EXPERIMENTS),
-        len(tab.groups.table.rows),
-    ) == (None, None, 0)
+    known = tab.workspace.session.known
+    assert (known(PATTERNS), known(EXPERIMENTS), len(tab.groups.table.rows)) == (None, None, 0)
     assert not tab.comparison.isVisible()
     settle()
     assert tab.workspace.session.known(EXPERIMENTS).settings == wanted

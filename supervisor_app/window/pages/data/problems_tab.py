@@ -6,12 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.problems import Problem
-from engine.tables.problems import Severity, TableProblem, severity
+from engine.tables.problems import TableProblem
 from supervisor_app.language import N_, _
-from supervisor_app.reports.reading_problems import problems_sheet
+from supervisor_app.reports.reading_problems import problem_columns, problems_sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
-from supervisor_app.window.theme import GAP, colours
+from supervisor_app.window.theme import GAP
 from supervisor_app.window.widgets.basics import (
     Choice,
     button,
@@ -21,12 +21,10 @@ from supervisor_app.window.widgets.basics import (
     row,
     show_text,
 )
-from supervisor_app.window.widgets.cells import chip
+from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
-from supervisor_app.wording.problems import describe, message
-from supervisor_app.wording.reading import severity_label
+from supervisor_app.wording.problems import describe
 
 
 class ProblemsTab(QWidget):
@@ -72,28 +70,7 @@ class ProblemsTab(QWidget):
             bool(mark) or any(p.kind == TableProblem.AMBIGUOUS_NUMBER for p in problems)
         )
         self._detail.hide()
-        palette = colours()
-        inks = {
-            Severity.REFUSED: (palette.bad, palette.bad_tint),
-            Severity.WARNING: (palette.caution, palette.caution_tint),
-            Severity.NOTE: (palette.muted, palette.page),
-        }
-
-        def outcome(at: int) -> str:
-            return severity_label(severity(problems[at]))
-
-        fields = [
-            Field(
-                _("Outcome"),
-                outcome,
-                96,
-                paint=chip(outcome, lambda at: inks[severity(problems[at])]),
-            ),
-            Field(_("File"), lambda at: problems[at].place.file, 190),
-            Field(_("Sheet"), lambda at: problems[at].place.sheet, 100),
-            Field(_("Cell"), lambda at: problems[at].place.cell, 76),
-            Field(_("What was found, and what was done"), lambda at: message(problems[at]), 300),
-        ]
+        fields = fields_of(problem_columns(problems), 96, 190, 100, 76, 300)
         self._table.show_rows(fields, len(problems))
 
     def _spell_out(self, at: int) -> None:

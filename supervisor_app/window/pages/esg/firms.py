@@ -1,18 +1,18 @@
 """The inspector's view of a study: the ranked list, and the reasons for each enterprise."""
 
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.studies.risk import HIGH, LOW, MEDIUM
 from engine.studies.study import Study
 from supervisor_app.charts.study import claims_and_performance, firm_waterfall
 from supervisor_app.language import _
+from supervisor_app.reports.study_columns import applies, study_columns
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import StudyTab
-from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
     Choice,
     button,
@@ -23,10 +23,10 @@ from supervisor_app.window.widgets.basics import (
     set_role,
     show_text,
 )
-from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.fields import field_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field, number_field, text_field
+from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.risks import band_label, risk_check
 from supervisor_app.wording.studies import (
@@ -34,8 +34,6 @@ from supervisor_app.wording.studies import (
     is_trusted,
     meaning,
     reason_list,
-    shown,
-    study_reasons,
     verdict,
 )
 
@@ -145,56 +143,28 @@ class FirmsTab(StudyTab):
 
 
 def _fields(study: Study) -> list[Field]:
-    def values(header: str, numbers: Floats, recorded: bool = False, explain: str = "") -> Field:
-        def text(at: int) -> str:
-            year = int(study.current_year[at])
-            suffix = f" ({year})" * (recorded and 0 < year < study.year - 1)
-            return shown(study, float(numbers[at]), recorded=recorded) + suffix
+    columns = study_columns(study)
+    current = field_of(columns["current"], 92, right=True)
 
-        return Field(
-            header, text, 92 + 12 * (not recorded), lambda: numbers, right=True, explain=explain
-        )
+    def dated(at: int) -> str:
+        """With its year, if that is not the latest."""
+        year = int(study.current_year[at])
+        return current.text(at) + f" ({year})" * (0 < year < study.year - 1)
 
-    highest = _("Rank 1 is the highest value.")
-    fields = [
-        number_field(_("Rank"), study.ranks, width=60, explain=highest),
-        text_field(
-            _("Enterprise"),
-            study.firms["name"].where(study.firms["name"] != "", study.firms["id"]),
-            170,
-        ),
-    ]
-    if (levels := study.levels) is not None:
-
-        def band(at: int) -> str:
-            return band_label(int(levels[at]))
-
-        paint = chip(band, lambda at: colours().of_class("ABC"[levels[at]]))
-        explain = _("High is the worst tenth of enterprises, and medium the next fifth.")
-        fields.append(
-            Field(_("Risk"), band, 80, partial(np.negative, levels), paint=paint, explain=explain)
-        )
-    fields += [
-        values(_("Last known"), study.current, recorded=True),
-        values(_("Forecast {year}").format(year=study.year), study.forecast),
-    ]
-    if not np.isnan(study.low).all():
-        explain = _("The outcome falls in the likely range about eight times in ten.")
-        likely = partial(interval, study)
-        fields.append(
-            Field(_("Likely range"), likely, 110, lambda: study.low, True, explain=explain)
-        )
-    if study.code == "esg":
-        fields.append(number_field(_("Rank now"), study.current_ranks, width=80, explain=highest))
+    likely = {"header": _("Likely range"), "text": partial(interval, study), "right": True}
+    offered = {
+        "rank": field_of(columns["rank"], 60),
+        "name": field_of(columns["name"], 170),
+        "band": field_of(columns["band"], 80),
+        "current": replace(current, text=dated),
+        "forecast": field_of(columns["forecast"], 104, right=True),
+        "low": field_of(columns["low"], 110, **likely),
+        "current_rank": field_of(columns["current_rank"], 80),
+    }
+    fields = [field for name, field in offered.items() if applies(study, name)]
     return [
         *fields,
-        text_field(_("ID"), study.firms["id"], 170, hidden=True),
-        text_field(_("Industry"), study.firms["industry"], 150, hidden=len(fields) > 4),
-        Field(
-            _("Reasons"),
-            lambda at: str(study_reasons(study, np.array([at]))[0]),
-            400,
-            hidden=True,
-            sortable=False,
-        ),
+        field_of(columns["id"], hidden=True),
+        field_of(columns["industry"], 150, hidden=len(fields) > 4),
+        field_of(columns["reasons"], 400, hidden=True, sortable=False),
     ]

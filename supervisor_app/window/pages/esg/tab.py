@@ -10,15 +10,13 @@ from engine.studies.problems import StudyProblem
 from engine.studies.scores import SetUp
 from engine.studies.trials import Trial
 from supervisor_app.language import _
-from supervisor_app.reports.sheets import TEXT, Column, Sheet
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.widgets.basics import Choice, card, label
+from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field, number_field, text_field
 from supervisor_app.wording.problems import describe
-from supervisor_app.wording.studies_analysis import METRICS, SET_UPS
-
-_CHARACTER = 7.6
+from supervisor_app.wording.studies_analysis import SET_UPS
 
 
 class StudyTab(QWidget):
@@ -88,20 +86,9 @@ def sheet_card(sheet: Sheet, *, fitted: bool = True) -> QFrame:
     parts: list[QWidget] = [label(sheet.title, "heading", wrap=True)]
     if sheet.notes:
         parts.append(label(" ".join(sheet.notes), "muted", wrap=True))
-    if count := len(sheet.columns[0].values):
+    if count := len(sheet.columns[0].cells):
         parts.append(table := TableView(sheet.name))
-        table.show_rows(list(map(_field, sheet.columns)), count)
+        table.show_rows(fields_of(sheet.columns), count)
         if fitted:
             table.fit_height()
     return card(*parts)
-
-
-def _field(column: Column) -> Field:
-    width, pattern = round(column.width * _CHARACTER), column.number_format
-    if pattern == TEXT:
-        return text_field(column.header, column.values, width)
-    decimals = pattern.partition(".")[2].count("0")
-    spec = f"z,.{decimals}{'%' if pattern.endswith('%') else 'f'}"
-    meanings = {_(name): _(meaning) for name, meaning in METRICS.values()}
-    explain = meanings.get(column.header, "")
-    return number_field(column.header, column.values, spec, width, explain=explain)

@@ -1,4 +1,4 @@
-"""The Evidence page's views of an Appraisal: the result, the methods, and who is drawn."""
+"""The Evidence page's views of the forward test: the result, the methods, and who is drawn."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.charts import evidence as charts
 from supervisor_app.language import _
 from supervisor_app.reports import evidence as tables
-from supervisor_app.reports.sheets import DECIMAL, PERCENT, PLAIN, WHOLE, Column
+from supervisor_app.reports.columns import Column
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -23,12 +23,10 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.wording import evidence as words
 
-_SPECS = {DECIMAL: ".3f", PERCENT: ".1%", PLAIN: ".0f", WHOLE: ",.0f"}
-_PIXELS_PER_CHARACTER = 8
 _TONES = {Conclusion.BETTER: "good", Conclusion.NO_BETTER: "bad"}
 
 
@@ -66,7 +64,7 @@ class ResultTab(QWidget):
 class MethodsTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._appraisal: EvidenceSummary | None = None
+        self._summary: EvidenceSummary | None = None
         self.indicator = Choice[str](_("Indicator"), chosen=lambda _name: self._show())
         self.year = Choice[int](_("Year forecast"), chosen=lambda _year: self._show())
         for choice in (self.indicator, self.year):
@@ -83,7 +81,7 @@ class MethodsTab(QWidget):
         self.setLayout(column(scrolling(content)))
 
     def show_summary(self, summary: EvidenceSummary) -> None:
-        self._appraisal = summary
+        self._summary = summary
         names = summary.evidence.figures["indicator"].unique().tolist()
         names.sort(key=lambda name: name != summary.verdict.indicator)
         self.indicator.set_options((words.outcome_label(summary, name), name) for name in names)
@@ -93,7 +91,7 @@ class MethodsTab(QWidget):
         self._show()
 
     def _show(self) -> None:
-        if summary := self._appraisal:
+        if summary := self._summary:
             figures, name = summary.averages, self.indicator.value
             if year := self.year.value:
                 figures = summary.evidence.figures
@@ -106,7 +104,7 @@ class MethodsTab(QWidget):
 class BurdenTab(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._appraisal: EvidenceSummary | None = None
+        self._summary: EvidenceSummary | None = None
         self.grouping = Choice[str](_("Grouped by"), chosen=lambda _grouping: self._show())
         self.grouping.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.table = TableView(_("Who is drawn"))
@@ -116,24 +114,16 @@ class BurdenTab(QWidget):
         )
 
     def show_summary(self, summary: EvidenceSummary) -> None:
-        self._appraisal = summary
+        self._summary = summary
         given = tables.groupings(summary)
         self.grouping.set_options((words.grouping_label(summary, each), each) for each in given)
         self._show()
 
     def _show(self) -> None:
-        if self._appraisal and (payoff := self._appraisal.payoff):
+        if self._summary and (payoff := self._summary.payoff):
             burden = payoff.burden[payoff.burden["grouping"] == self.grouping.value]
             _fill(self.table, tables.burden_columns(burden))
 
 
 def _fill(table: TableView, columns: Sequence[Column]) -> None:
-    """Show the columns of a worksheet, so that the export equals the screen."""
-    notes, fields = words.measure_notes(), []
-    for each in columns:
-        width, explain = int(each.width * _PIXELS_PER_CHARACTER), notes.get(each.header, "")
-        if spec := _SPECS.get(each.number_format):
-            fields.append(number_field(each.header, each.values, spec, width, explain=explain))
-        else:
-            fields.append(text_field(each.header, each.values, width))
-    table.show_rows(fields, len(columns[0].values))
+    table.show_rows(fields_of(columns), len(columns[0].cells))

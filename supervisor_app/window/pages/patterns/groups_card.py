@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.factorisation.groups import Patterns
 from supervisor_app.language import _
+from supervisor_app.reports.experiments import group_columns
 from supervisor_app.window.widgets.basics import card, column, label, show_text
 from supervisor_app.window.widgets.cells import chance_bar
+from supervisor_app.window.widgets.fields import field_of
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field, text_field
 from supervisor_app.wording import patterns as words
@@ -41,14 +43,13 @@ class GroupsCard(QWidget):
             self.table.show_rows(self.table.array.fields, 0)
             return
         numbers = range(len(patterns.groups))
-        sizes = [each.size for each in patterns.groups]
-        names = [words.group_label(patterns, number, labels) for number in numbers]
+        names, sizes = group_columns(patterns, labels)
         others = [words.also_recorded(patterns, number, labels) for number in numbers]
         bar = chance_bar(patterns.shares)
         whole = partial(words.group_sentence, patterns, labels=labels)
         fields = [
-            text_field(_("Group"), names, 400, detail=whole),
-            number_field(_("Enterprises"), sizes),
+            field_of(names, 400, detail=whole),
+            field_of(sizes, 90),
             number_field(_("Share of all"), patterns.shares, ".1%", 150, paint=bar, right=False),
             text_field(_("Also on record"), others),
         ]

@@ -71,16 +71,16 @@ class PatternsTab(QWidget):
         self.form.show_settings(rules.forecast.factorisation)
         if workspace.session.known(PATTERNS) is None:
             self.groups.show_patterns(None)
+        if workspace.session.known(EXPERIMENTS) is None:
+            self._shown.clear()
+            self._say(_("Testing the patterns"))
         if not self.isVisible() or workspace.assessment is None:
             return
         self.groups.show_patterns(workspace.want(PATTERNS), rules.labels)
         found = workspace.want(EXPERIMENTS, _("Testing the patterns"))
-        if found is None:
-            self._shown.clear()
-            is_stopped = workspace.is_stopped(EXPERIMENTS)
-            text = _("The work was stopped") if is_stopped else _("Testing the patterns")
-            self._say(text, resumable=is_stopped)
-        elif self._shown.changes_to(found):
+        if workspace.is_stopped(EXPERIMENTS):
+            self._say(_("The work was stopped"), resumable=True)
+        elif found and self._shown.changes_to(found):
             self._show_experiments(found)
 
     def _say(self, text: str, *, charts: bool = False, resumable: bool = False) -> None:

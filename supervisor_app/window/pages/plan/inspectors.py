@@ -17,15 +17,17 @@ from engine.planning.settings import Inspector
 from engine.planning.summary import loads
 from engine.tables.sources import load_sources
 from supervisor_app.language import N_, _
-from supervisor_app.reports.sheets import PLAIN, TEXT, Column, Sheet
+from supervisor_app.reports.columns import PLAIN, TEXT, Column
+from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
 from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import button, column, label, row
+from supervisor_app.window.widgets.fields import field_of
 from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import number_field, text_field
+from supervisor_app.window.widgets.table_model import number_field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.plans import form_word
 from supervisor_app.wording.problems import describe_all
@@ -73,16 +75,13 @@ class InspectorsTab(QWidget):
 
     def show_plan(self, plan: Plan | None) -> None:
         people, planned = self._people, loads(plan) if plan else {}
-        name, region, capacity, recused = (form_word("inspectors", key) for key in _KEYS)
-        yearly = _("Visits a year. A quarter's plan uses a quarter of it.")
+        name, region, capacity, recused = _columns(people)
         fields = [
-            text_field(name, [each.name for each in people], 200),
-            text_field(
-                region, ["; ".join(each.regions) or _("Any region") for each in people], 200
-            ),
-            number_field(capacity, [each.capacity for each in people], explain=yearly),
+            field_of(name),
+            field_of(region, text=lambda at: region.at(at) or _("Any region")),
+            field_of(capacity, 90),
             number_field(_("Visits in this plan"), [planned.get(each.name) for each in people]),
-            text_field(recused, ["; ".join(each.recused) for each in people], 240),
+            field_of(recused, 240),
         ]
         self.table.show_rows(fields, np.arange(len(people)))
         for each in (self._update, self._remove):
@@ -108,16 +107,12 @@ class InspectorsTab(QWidget):
 
     def _save(self) -> None:
         """With no inspectors yet, this is the form to fill in."""
-        rows = [_cells(each) for each in self._people]
-        columns = [
-            Column(form_word("inspectors", key), [cells[at] for cells in rows], 26, style)
-            for at, (key, style) in enumerate(zip(_KEYS, (TEXT, TEXT, PLAIN, TEXT), strict=True))
-        ]
-        sheets = [Sheet(_("Inspectors"), columns)]
+        sheets = [Sheet(_("Inspectors"), _columns(self._people))]
         export(self, _("Inspectors") + ".xlsx", lambda path, progress: write_workbook(sheets, path))
 
     def _pick(self, at: int) -> None:
-        for box, cell in zip(self.boxes, _cells(self._people[at]), strict=True):
+        for box, each in zip(self.boxes, _columns(self._people), strict=True):
+            cell = each.at(at)
             box.setText("" if cell is None else str(cell))
         self._update.setEnabled(True)
         self._remove.setEnabled(True)
@@ -152,5 +147,12 @@ class InspectorsTab(QWidget):
         self._workspace.edit(action, subject, fieldwork=fieldwork)
 
 
-def _cells(each: Inspector) -> tuple[str, str, int | None, str]:
-    return each.name, "; ".join(each.regions), each.capacity, "; ".join(each.recused)
+def _columns(people: tuple[Inspector, ...]) -> list[Column]:
+    name, region, capacity, recused = (form_word("inspectors", key) for key in _KEYS)
+    yearly = _("Visits a year. A quarter's plan uses a quarter of it.")
+    return [
+        Column(name, [each.name for each in people], 26, TEXT),
+        Column(region, ["; ".join(each.regions) for each in people], 26, TEXT),
+        Column(capacity, [each.capacity for each in people], 26, PLAIN, explain=yearly),
+        Column(recused, ["; ".join(each.recused) for each in people], 26, TEXT),
+    ]

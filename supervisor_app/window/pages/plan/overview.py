@@ -1,25 +1,24 @@
 """The tabs that only show: expected findings with the plan's figures, and the rule checks."""
 
 import math
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from engine.planning.drawing.outlook import Outlook
 from engine.planning.plan import Plan
-from engine.planning.summary import Tally
 from supervisor_app.charts.plans import outlook_chart
 from supervisor_app.language import _
-from supervisor_app.reports.plan_summary import summary_rows
+from supervisor_app.reports.columns import (
+    Column,
+)
+from supervisor_app.reports.plan import check_columns
+from supervisor_app.reports.plan_summary import summary_columns
 from supervisor_app.window.tasks import Task
-from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import card, label, row
-from supervisor_app.window.widgets.cells import chip
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.inputs import fill
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field, number_field, text_field
-from supervisor_app.wording.plans_rules import check_numbers, check_status, check_title
 
 
 class OverviewTab(QWidget):
@@ -50,23 +49,12 @@ class OverviewTab(QWidget):
         self._summing.cancel()
         self.table.show_rows(self.table.array.fields, 0)
         if plan:
-            self._summing.start(lambda _progress: list(summary_rows(plan)), self._show_summary)
+            self._summing.start(lambda _progress: summary_columns(plan), self._show_summary)
 
-    def _show_summary(self, summary: list[tuple[str, str, Tally]]) -> None:
-        titles, groups, rows = zip(*summary, strict=True)
-        fixed: dict[str, Any] = {"sortable": False}
-        fairness = _("Visits as a share of the group's enterprises: how the burden falls.")
-        fields = [
-            text_field(_("Breakdown"), titles, 105, **fixed),
-            text_field(_("Group"), groups, 165, **fixed),
-            number_field(_("Visits"), [each.visits for each in rows], width=65, **fixed),
-            number_field(_("Enterprises"), [each.enterprises for each in rows], **fixed),
-            number_field(
-                _("Selection rate"), [r.rate for r in rows], ".1%", explain=fairness, **fixed
-            ),
-            number_field(_("Expected findings"), [r.expected for r in rows], ",.1f", **fixed),
-        ]
-        self.table.show_rows(fields, len(rows))
+    def _show_summary(self, columns: list[Column]) -> None:
+        # The last column, the expected findings per visit, has no room on a small screen.
+        fields = fields_of(columns[:-1], 105, 165, 65, 90, 90, 90, sortable=False, paint=None)
+        self.table.show_rows(fields, len(columns[0].cells))
 
 
 class RuleChecksTab(QWidget):
@@ -77,21 +65,4 @@ class RuleChecksTab(QWidget):
 
     def show_plan(self, plan: Plan | None) -> None:
         checks = sorted(plan.checks if plan else (), key=lambda check: check.met is not False)
-        palette = colours()
-        tones = {
-            True: (palette.good, palette.good_tint),
-            False: (palette.bad, palette.bad_tint),
-            None: (palette.muted, palette.page),
-        }
-
-        def status(at: int) -> str:
-            return check_status(checks[at])
-
-        fields = [
-            text_field(_("Rule"), [check_title(check) for check in checks], 330),
-            Field(
-                _("Met or not"), status, 115, paint=chip(status, lambda at: tones[checks[at].met])
-            ),
-            text_field(_("Numbers"), [check_numbers(check) for check in checks], 300),
-        ]
-        self.table.show_rows(fields, len(checks))
+        self.table.show_rows(fields_of(check_columns(checks), 330, 115, 300), len(checks))

@@ -7,45 +7,27 @@ from PySide6.QtWidgets import QWidget
 
 from engine.planning.period import Period
 from engine.planning.plan import Plan, SelectedBy, Visit
-from engine.progress import Progress
+from engine.progress import Progress, unwatched
 from engine.supervision.assessment import CLASSES
 from supervisor_app.language import _
+from supervisor_app.reports.visit_columns import explained_columns
 from supervisor_app.window.pages.plan.by_hand import HandDialog
 from supervisor_app.window.pages.plan.exports import PlanExports
 from supervisor_app.window.tasks import Task
-from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import Choice, button, column, label, menu_button, row
-from supervisor_app.window.widgets.cells import chance_bar, chip
+from supervisor_app.window.widgets.fields import chance_field, field_of
 from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field, number_field
+from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.pinyin import Finder
-from supervisor_app.wording.plans import form_word, month_name, selected_label
+from supervisor_app.wording.plans import month_name, selected_label
 from supervisor_app.wording.plans_visits import ExplainedVisit, explained_visits
 from supervisor_app.wording.risks import risk_label
 
+type _Worded = tuple[list[ExplainedVisit], Finder, list[Field]]
 type Test = Callable[[Visit, object], bool]
-
-
-def visit_fields(visits: Sequence[Visit]) -> dict[str, Field]:
-    """The columns that say who, when and by whom."""
-    months = np.array([visit.month for visit in visits])
-    longest = max((len(visit.id) for visit in visits[:200]), default=0)
-    return {
-        "id": Field(_("ID"), lambda at: visits[at].id, min(max(105, 9 * longest + 16), 240)),
-        "name": Field(_("Enterprise"), lambda at: visits[at].name, 210),
-        "month": Field(
-            form_word("visits", "month"),
-            lambda at: month_name(visits[at].month),
-            90,
-            lambda: months,
-        ),
-        "team": Field(
-            form_word("visits", "inspectors"), lambda at: "; ".join(visits[at].team), 180
-        ),
-    }
 
 
 def visit_finder(visits: Sequence[Visit]) -> Finder:
@@ -95,7 +77,7 @@ class ScheduleTab(QWidget):
         filters = row((self._search, 1), *(choice for choice, _test in self._filters))
         below = row((self._count, 1), self._brief, by_hand, self._export)
         fill(self, column(filters, (self.table, 1), self._detail, below))
-        self._show(([], Finder([])))
+        self._show(_worded(None, unwatched))
 
     def show_plan(self, plan: Plan | None, period: Period) -> None:
         self._period = period
@@ -103,7 +85,7 @@ class ScheduleTab(QWidget):
             return
         self._plan = plan
         self._wording.cancel()
-        self._show(([], Finder([])))
+        self._show(_worded(None, unwatched))
         if plan:
             self._wording.start(lambda progress: _worded(plan, progress), self._show)
 
@@ -126,8 +108,8 @@ class ScheduleTab(QWidget):
         rows = self.table.selected_rows().tolist() or [self.table.current]
         return [self._cases[at] for at in rows if at is not None]
 
-    def _show(self, worded: tuple[list[ExplainedVisit], Finder]) -> None:
-        self._cases, self._finder = worded
+    def _show(self, worded: _Worded) -> None:
+        self._cases, self._finder, self._fields = worded
         visits = [case.visit for case in self._cases]
         names = sorted({name for visit in visits for name in visit.team})
         codes = sorted({code for visit in visits for code in visit.flags})
@@ -143,7 +125,6 @@ class ScheduleTab(QWidget):
             if visits or not self._plan:
                 choice.set_options([(anything, None), *options])
             choice.setMaximumWidth(190)
-        self._fields = _fields(self._cases, bool(names), bool(codes))
         self._filter()
 
     def _filter(self) -> None:
@@ -182,37 +163,25 @@ class ScheduleTab(QWidget):
         self._workspace.show_enterprise(self._cases[at].visit.id)
 
 
-def _worded(plan: Plan, progress: Progress) -> tuple[list[ExplainedVisit], Finder]:
-    told = explained_visits(plan)
+def _worded(plan: Plan | None, progress: Progress) -> _Worded:
+    told = explained_visits(plan) if plan else []
     progress(0.7)
-    return told, visit_finder(plan.visits)
+    return told, visit_finder(plan.visits if plan else ()), _fields(told)
 
 
-def _fields(told: Sequence[ExplainedVisit], staffed: bool, flagged: bool) -> list[Field]:
-    visits = [case.visit for case in told]
-    who, chances = visit_fields(visits), np.array([visit.chance for visit in visits], dtype=float)
-
-    def title(at: int) -> str:
-        return class_title(visits[at].letter)
-
-    def how(at: int) -> str:
-        return selected_label(visits[at].basis.selected_by)
-
-    tint = chip(title, lambda at: colours().of_class(visits[at].letter))
+def _fields(told: Sequence[ExplainedVisit]) -> list[Field]:
+    staffed, flagged = any(e.visit.team for e in told), any(e.visit.flags for e in told)
+    columns = explained_columns(told)
     return [
-        who["id"],
-        who["name"],
-        Field(_("Class"), title, 165, paint=tint),
-        Field(_("Selected by"), how, 95, detail=lambda at: told[at].why),
-        number_field(
-            _("Finding chance"), chances, ".0%", 115, paint=chance_bar(chances), right=False
-        ),
-        who["month"],
-        *([who["team"]] if staffed else []),
-        *([Field(_("Risk flags"), lambda at: told[at].risks, 120)] if flagged else []),
-        Field(_("Region"), lambda at: visits[at].region, 120),
-        Field(
-            _("What to check"), lambda at: told[at].subjects, 280, detail=lambda at: told[at].checks
-        ),
-        Field(_("Reasons"), lambda at: told[at].reasons, 420),
+        field_of(columns["id"]),
+        field_of(columns["name"], 210),
+        field_of(columns["class"]),
+        field_of(columns["selected_by"], 95, detail=columns["basis"].at),
+        chance_field(columns["finding_chance"]),
+        field_of(columns["month"], 90, right=False),
+        *([field_of(columns["inspectors"], 180)] if staffed else []),
+        *([field_of(columns["risk_flags"], 120)] if flagged else []),
+        field_of(columns["region"], 120),
+        field_of(columns["checks"], 280, detail=lambda at: told[at].checks),
+        field_of(columns["reasons"], 420),
     ]

@@ -1,84 +1,67 @@
-"""The Ranking's columns."""
+"""The Ranking's columns as they are laid out on screen."""
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from engine.arrays import ABSENT, Ints
-from engine.supervision.assessment import CLASSES, Assessment
+from engine.arrays import Ints
+from engine.supervision.assessment import Assessment
 from engine.supervision.dossier import Dossier
 from supervisor_app.language import _
 from supervisor_app.palette import Palette
+from supervisor_app.reports.columns import (
+    Columns,
+)
+from supervisor_app.reports.ranking_columns import comparison_columns, ranking_columns
 from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.theme import colours
-from supervisor_app.window.widgets.cells import chance_bar
-from supervisor_app.window.widgets.classes import class_field
-from supervisor_app.window.widgets.table_model import Field, number_field, text_field
+from supervisor_app.window.widgets.fields import chance_field, field_of
+from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.wording.measures import trouble_label
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.reasons import reason_lists
-from supervisor_app.wording.risks import band_label, risk_label
 
 _MARK, _MARK_STEP = 17, 19
 _REASONS_AT_ONCE = 48
 
 
-def name_field(assessment: Assessment, width: int, order: Ints | None = None) -> Field:
-    who = assessment.enterprises
-    names, ids = np.asarray(who["name"]), np.asarray(who["id"])
-    by_name = None if order is None else lambda: order
-    return Field(_("Enterprise"), lambda at: names[at] or ids[at], width, by_name)
-
-
-def chance_field(assessment: Assessment) -> Field:
-    chances = assessment.forecast.finding_chance
-    return Field(
-        _("Finding chance"),
-        lambda at: percent(chances[at]),
-        116,
-        lambda: -chances,
-        paint=chance_bar(chances),
-        explain=_("The chance of at least one incident in the year forecast. It is not a finding."),
-    )
+def comparisons(assessment: Assessment, details: RankingDetails) -> Columns:
+    return comparison_columns(assessment.levels, details.last_year, details.firmness, details.risks)
 
 
 def ranking_fields(
-    assessment: Assessment,
-    details: RankingDetails,
-    shown: Callable[[], Ints],
+    assessment: Assessment, details: RankingDetails, shown: Callable[[], Ints]
 ) -> list[Field]:
     """`shown` gives the rows in screen order, so that reasons are worded a page at a time."""
-    who, index, size = assessment.enterprises, details.index, len(assessment.scores)
-    reasons = _Reasons(assessment, shown)
-    score = _("The sum of each indicator's weight times its forecast. Higher is better behaved.")
+    columns, reasons = ranking_columns(assessment), _Reasons(assessment, shown)
+    change, firmness, *risks = comparisons(assessment, details).values()
+    # Sorting many texts is slow, so their order is worked out beforehand.
+    orders: dict[str, Ints] = {"id": np.arange(len(assessment.scores))}
+    if index := details.index:
+        orders |= {"name": index.name_order}
+        orders |= {"industry": index.industries.codes, "region": index.regions.codes}
+
+    def text(name: str, width: int, *, hidden: bool) -> Field:
+        order = (lambda: orders[name]) if name in orders else None
+        return field_of(columns[name], width, order=order, hidden=hidden)
+
     return [
-        number_field(
-            _("Rank"), assessment.ranks, width=62, explain=_("Inspection priority, 1 first.")
-        ),
-        text_field(_("ID"), who["id"], 150, order=lambda: np.arange(size), hidden=True),
-        name_field(assessment, 210, index.name_order if index else None),
-        class_field(assessment.levels),
-        chance_field(assessment),
-        number_field(_("Score"), assessment.scores, ".3f", 72, explain=score, hidden=True),
+        field_of(columns["rank"], 62),
+        text("id", 150, hidden=True),
+        text("name", 210, hidden=False),
+        field_of(columns["class"]),
+        chance_field(columns["finding_chance"]),
+        field_of(columns["score"], 72, hidden=True),
         _marks(assessment),
-        *comparison_fields(assessment, details),
-        text_field(
-            _("Industry"),
-            who["industry"],
-            hidden=True,
-            order=(lambda: index.industries.codes) if index else None,
-        ),
-        text_field(
-            _("Region"),
-            who["region"],
-            120,
-            hidden=True,
-            order=(lambda: index.regions.codes) if index else None,
-        ),
+        field_of(change, 76),
+        field_of(firmness, hidden=True),
+        *(field_of(each, paint=None) for each in risks),
+        text("industry", 160, hidden=True),
+        text("region", 120, hidden=True),
         Field(
             _("Main reason"),
             lambda at: reasons(at)[0],
@@ -89,55 +72,9 @@ def ranking_fields(
     ]
 
 
-def comparison_fields(assessment: Assessment, details: RankingDetails) -> list[Field]:
-    """The columns that only the window has, which an export takes from the screen."""
-    before, levels = details.last_year, assessment.levels
-    firmness = np.full(len(levels), np.nan) if details.firmness is None else details.firmness
-
-    def change(at: int) -> str:
-        if before is None or before[at] == levels[at]:
-            return ""
-        if before[at] == ABSENT:
-            return _("New")
-        text = _("▼ was {letter}") if levels[at] < before[at] else _("▲ was {letter}")
-        return text.format(letter=CLASSES[before[at]])
-
-    return [
-        Field(
-            _("Change"),
-            change,
-            76,
-            lambda: (
-                levels if before is None else np.where(before == ABSENT, np.nan, levels - before)
-            ),
-            explain=_("Its class a year ago under the same rules, if it differed. ▼ is worse."),
-        ),
-        number_field(
-            _("Firmness"),
-            firmness,
-            ".0%",
-            hidden=True,
-            explain=_("How often it keeps its class when each weight moves by up to a fifth."),
-        ),
-        *(
-            Field(
-                risk_label(each.code),
-                partial(_band, each.levels),
-                90,
-                partial(np.negative, each.levels),
-            )
-            for each in details.risks
-        ),
-    ]
-
-
 def marks_legend(assessment: Assessment) -> str:
     names = (trouble_label(each, assessment.rules) for each in assessment.indicators)
     return "   ".join(f"{n}\u00a0{name}".replace(" ", "\u00a0") for n, name in enumerate(names, 1))
-
-
-def _band(levels: Ints, at: int) -> str:
-    return band_label(levels[at]) if levels[at] >= 0 else ""
 
 
 def _marks(assessment: Assessment) -> Field:

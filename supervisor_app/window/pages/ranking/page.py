@@ -15,8 +15,7 @@ from engine.supervision.dossier import warnings_of
 from engine.tables.problems import TableProblem
 from supervisor_app.charts.scores import score_distribution
 from supervisor_app.language import _, plural
-from supervisor_app.reports.ranking import Listing, ranking_sheets
-from supervisor_app.reports.sheets import TEXT, Column
+from supervisor_app.reports.ranking import RankingRows, ranking_sheets
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
 from supervisor_app.window.notices import notify
@@ -24,7 +23,7 @@ from supervisor_app.window.pages.page import Page
 from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.pages.ranking.enterprise.panel import EnterprisePanel
 from supervisor_app.window.pages.ranking.fields import (
-    comparison_fields,
+    comparisons,
     marks_legend,
     ranking_fields,
 )
@@ -162,18 +161,12 @@ class RankingPage(Page):
         if assessment is None:
             return
         on_screen = {each.header for each in self.table.shown_fields()}
-        fields = comparison_fields(assessment, self.details)
+        extra = [c for c in comparisons(assessment, self.details).values() if c.header in on_screen]
+        listing = RankingRows(rows, self._selection(), extra, self.with_shap.isChecked())
         files = self.workspace.session.get(FILE_NAMES)
-        selection, with_shap = self._selection(), self.with_shap.isChecked()
 
         def write(path: Path, progress: Progress) -> None:
-            extra = [
-                Column(each.header, list(map(each.text, rows)), 16, TEXT)
-                for each in fields
-                if each.header in on_screen
-            ]
-            sheets = ranking_sheets(assessment, files, Listing(rows, selection, extra, with_shap))
-            write_workbook(sheets, path, progress)
+            write_workbook(ranking_sheets(assessment, files, listing), path, progress)
 
         export(self, f"{_('Ranking')} {assessment.forecast.year}.xlsx", write)
 

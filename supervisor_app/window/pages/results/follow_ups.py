@@ -15,7 +15,9 @@ from engine.planning.results.reports import (
 )
 from engine.problems import Problem
 from supervisor_app.language import N_, _
+from supervisor_app.reports.visit_columns import report_columns, visit_columns
 from supervisor_app.window.widgets.basics import button, column, label, row
+from supervisor_app.window.widgets.fields import field_of, fields_of
 from supervisor_app.window.widgets.inputs import fill
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field, text_field
@@ -32,9 +34,9 @@ def _fields(listed: Sequence[Result]) -> list[Field]:
             _("{subject}: {measure}").format(subject=outcome, measure=found) if found else outcome
         )
 
+    who = visit_columns([each.visit for each in listed])
     return [
-        Field(_("ID"), lambda at: listed[at].visit.id, 105),
-        Field(_("Enterprise"), lambda at: listed[at].visit.name, 200),
+        *fields_of([who["id"], who["name"]], 105, 200),
         Field(form_word("visits", "outcome"), told, 290),
     ]
 
@@ -59,11 +61,12 @@ class ConflictsTab(QWidget):
         listed = [
             Result(plans[each.plan], plans[each.plan].by_id[each.id], each) for each in reports
         ]
+        told = report_columns([(each.plan, each.report) for each in listed])
         fields = [
             *_fields(listed),
-            text_field(form_word("visits", "day"), [str(each.day or "") for each in reports], 100),
+            field_of(told["day"], 100),
             text_field(_("File"), [each.source or _("Typed in") for each in reports], 220),
-            text_field(form_word("visits", "note"), [each.note for each in reports]),
+            field_of(told["note"], 160),
         ]
         self.table.show_rows(fields, len(reports))
         self._rule.setEnabled(self.table.current is not None)

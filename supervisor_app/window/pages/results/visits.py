@@ -1,6 +1,6 @@
 """The Visits tab: each visit with its result, and the form that records one."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -10,9 +10,11 @@ from engine.planning.forms.results_sheet import read_day, report_of
 from engine.planning.plan import Plan, Visit
 from engine.planning.results.reports import agreed, with_ruling
 from supervisor_app.language import N_, _
-from supervisor_app.window.pages.plan.schedule import visit_fields, visit_finder
+from supervisor_app.palette import Tone
+from supervisor_app.reports.columns import each_of
+from supervisor_app.reports.visit_columns import report_columns, visit_columns
+from supervisor_app.window.pages.plan.schedule import visit_finder
 from supervisor_app.window.tasks import Task
-from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -24,15 +26,20 @@ from supervisor_app.window.widgets.basics import (
     row,
     scrolling,
 )
-from supervisor_app.window.widgets.cells import chip
+from supervisor_app.window.widgets.fields import field_of, fields_of
 from supervisor_app.window.widgets.inputs import fill, switch, text_box
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.pinyin import Finder
-from supervisor_app.wording.plans import finding_labels, findings, form_word, outcome_label
+from supervisor_app.wording.plans import finding_labels, form_word, outcome_label
 
 _WAITING, _DISPUTED = "waiting", "disputed"
+_TONES = {
+    Outcome.PROBLEM.value: Tone.BAD,
+    Outcome.NO_PROBLEM.value: Tone.GOOD,
+    _WAITING: Tone.MUTED,
+}
 
 
 class VisitsTab(QWidget):
@@ -42,6 +49,7 @@ class VisitsTab(QWidget):
         self._plan: Plan | None = None
         self._finder: Finder | None = None
         self._indexing = Task(self)
+        self._who_columns = visit_columns(())
         self._reports: list[VisitReport | None] = []
         self._states: list[str] = []
         self._titles = {
@@ -74,6 +82,7 @@ class VisitsTab(QWidget):
         if plan is not self._plan:
             self.table.selectionModel().clear()
             self._plan, self._finder = plan, None
+            self._who_columns = visit_columns(plan.visits)
             self._indexing.start(lambda _progress: visit_finder(plan.visits), self._indexed)
             clear(self._found)
             labels = finding_labels(plan) | {"other": form_word("findings", "other")}
@@ -112,38 +121,24 @@ class VisitsTab(QWidget):
             shown = finder.matches(query) if finder else np.full(len(self._states), not query)
             if self._state.value:
                 shown &= np.array(self._states, dtype=object) == self._state.value
-            self.table.show_rows(self._fields(self._plan, self._reports), np.flatnonzero(shown))
+            self.table.show_rows(self._fields(self._plan), np.flatnonzero(shown))
             self._pick()
 
-    def _fields(self, plan: Plan, reports: Sequence[VisitReport | None]) -> list[Field]:
-        who, states, titles, palette = (
-            visit_fields(plan.visits),
-            self._states,
-            self._titles,
-            colours(),
-        )
-        tones = {
-            Outcome.PROBLEM.value: (palette.bad, palette.bad_tint),
-            Outcome.NO_PROBLEM.value: (palette.good, palette.good_tint),
-            _WAITING: (palette.muted, palette.page),
-        }
-
-        def state(at: int) -> str:
-            return titles[states[at]]
-
-        def told(say: Callable[[VisitReport], str]) -> Callable[[int], str]:
-            return lambda at: say(report) if (report := reports[at]) else ""
-
-        tint = chip(
-            state, lambda at: tones.get(states[at], (palette.caution, palette.caution_tint))
+    def _fields(self, plan: Plan) -> list[Field]:
+        who, told = self._who_columns, report_columns([(plan, each) for each in self._reports])
+        tones = dict.fromkeys(self._titles, Tone.CAUTION) | _TONES
+        outcome = replace(
+            told["outcome"],
+            values=each_of(self._states, self._titles.get),
+            tones={self._titles[state]: tone for state, tone in tones.items()},
         )
         return [
-            *(who["id"], who["name"], who["month"]),
-            Field(form_word("visits", "outcome"), state, 130, paint=tint),
-            Field(form_word("visits", "found"), told(lambda report: findings(plan, report)), 180),
-            Field(form_word("visits", "day"), told(lambda report: str(report.day or "")), 100),
-            *([who["team"]] if plan.record.terms.inspectors else []),
-            Field(form_word("visits", "note"), told(lambda report: report.note), 160),
+            field_of(who["id"]),
+            field_of(who["name"], 210),
+            field_of(who["month"], 90, right=False),
+            *fields_of([outcome, told["found"], told["day"]], 130, 180, 100),
+            *([field_of(who["inspectors"], 180)] if plan.record.terms.inspectors else []),
+            field_of(told["note"], 160),
         ]
 
     def _pick(self) -> None:

@@ -11,10 +11,11 @@ from engine.supervision.comparison import class_counts, class_moves, levels_in
 from engine.supervision.thresholds import dragged
 from supervisor_app.charts.scores import score_distribution
 from supervisor_app.language import N_, _, plural
+from supervisor_app.reports.enterprise_columns import class_column
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import button, column, label, row, show_text
 from supervisor_app.window.widgets.chart import ChartView
-from supervisor_app.window.widgets.classes import class_field
+from supervisor_app.window.widgets.fields import field_of
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import number_field
 from supervisor_app.window.workspace import Workspace
@@ -101,7 +102,7 @@ class RulesEffect(QFrame):
             self.chart.show_chart(score_distribution(assessment), smoothly=True)
         counts = class_counts(assessment)
         fields = [
-            class_field(np.arange(len(CLASSES))),
+            field_of(class_column(np.arange(len(CLASSES)))),
             number_field(_("Enterprises"), counts, width=80),
             number_field(_("Share"), counts / counts.sum(), ".0%", 50),
         ]

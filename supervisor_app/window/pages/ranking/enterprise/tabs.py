@@ -10,8 +10,8 @@ from engine.studies.risk import HIGH
 from engine.supervision.comparison import FIRM, peers_of
 from supervisor_app.charts.waterfall import score_waterfall
 from supervisor_app.language import _
+from supervisor_app.reports.ranking_columns import ranking_columns
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
-from supervisor_app.window.pages.ranking.fields import name_field
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     clear,
@@ -21,8 +21,9 @@ from supervisor_app.window.widgets.basics import (
     show_text,
 )
 from supervisor_app.window.widgets.chart import ChartView
+from supervisor_app.window.widgets.fields import field_of, fields_of
 from supervisor_app.window.widgets.table import TableView
-from supervisor_app.window.widgets.table_model import Field, number_field, text_field
+from supervisor_app.window.widgets.table_model import Field, text_field
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import checklist, class_measure, class_title, trouble_label
 from supervisor_app.wording.numbers import percent
@@ -201,11 +202,10 @@ class PeersTab(EnterpriseTab):
                 for name, peers in reversed(found)
             )
         )
-        chances = assessment.forecast.finding_chance
+        chances, columns = assessment.forecast.finding_chance, ranking_columns(assessment)
         fields = [
-            number_field(_("Rank"), assessment.ranks, width=62),
-            name_field(assessment, 200),
-            Field(_("Finding chance"), lambda at: percent(chances[at]), 60, lambda: chances, True),
+            *fields_of([columns["rank"], columns["name"]], 62, 200),
+            field_of(columns["finding_chance"], 60, text=lambda at: percent(float(chances[at]))),
         ]
         self.table.show_rows(fields, found[-1][1].nearest)
         self.table.select(enterprise.row)
