@@ -15,9 +15,9 @@ from engine.tables.joining.joiner import Joiner
 from engine.tables.joining.reading_counts import account
 from engine.tables.options import ReadOptions
 from engine.tables.panel import Panel
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import Reading, TableReport, TableRole
-from engine.tables.sheets.sheet_reader import Reader
+from engine.tables.sheets.sheet_reader import SheetReader
 from engine.tables.sheets.table import Table, results_table
 from engine.tables.sheets.unusable_sheets import file_outcomes, misnamed, refusals
 from engine.tables.sources import Source
@@ -42,43 +42,43 @@ def read(
         the register. A last year that only they reach is unfinished.
     """
     by_name = {each.name: each for each in (*built_in(), *indicators)}
-    findings = Findings()
-    outcomes = list(_outcomes(sources, options, by_name, findings, part(progress, 0, 0.7)))
+    problems = ProblemCollector()
+    outcomes = list(_outcomes(sources, options, by_name, problems, part(progress, 0, 0.7)))
     tables = [each for each in outcomes if isinstance(each, Table)]
     reports = tuple(each.report if isinstance(each, Table) else each for each in outcomes)
     refused = refusals(reports)
     if not lenient and (wrong := refused or misnamed(reports, options, by_name)):
         raise Refusal(*wrong)
-    findings.keep(refused)
+    problems.extend(refused)
     results = results_table(extra_rows) if extra_rows is not None and len(extra_rows) else None
     try:
         _require_enterprises(tables, refused)
-        joiner = Joiner(tables, results, options, by_name, findings, part(progress, 0.7, 1))
+        joiner = Joiner(tables, results, options, by_name, problems, part(progress, 0.7, 1))
         panel = joiner.panel()
     except Refusal as refusal:
         if not lenient:
             raise
-        findings.keep([problem for problem in refusal.problems if problem not in refused])
+        problems.extend([problem for problem in refusal.problems if problem not in refused])
         blamed = {problem.place: problem for problem in refusal.problems}
         reports = tuple(
             replace(each, problem=each.problem or blamed.get(each.place)) for each in reports
         )
-        return replace(Panel.empty(), problems=findings.problems(), reading=Reading(reports))
-    reading = account(panel, outcomes, joiner.assembler.contents, findings, lambda: progress(1))
-    return replace(panel, problems=findings.problems(), reading=reading)
+        return replace(Panel.empty(), problems=problems.by_severity(), reading=Reading(reports))
+    reading = account(panel, outcomes, joiner.assembler.contents, problems, lambda: progress(1))
+    return replace(panel, problems=problems.by_severity(), reading=reading)
 
 
 def _outcomes(
     sources: Sequence[Source],
     options: ReadOptions,
     indicators: dict[str, Indicator],
-    findings: Findings,
+    problems: ProblemCollector,
     progress: Progress,
 ) -> Iterator[Table | TableReport]:
     total, done = sum(len(source.data) + 1 for source in sources), 0
     for source in sorted(sources, key=lambda source: (source.name, source.data)):
         step = part(progress, done / total, (done := done + len(source.data) + 1) / total)
-        reader = Reader(options, indicators, findings, partial(step, 0.9))
+        reader = SheetReader(options, indicators, problems, partial(step, 0.9))
         for file in unpack(source, part(step, 0, 0.9)):
             outcomes = file_outcomes(file, reader)
             if any(map(_is_results_sheet, outcomes)):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Texts
 from engine.sample.population import Cohort
 
-type _Field = NDArray[np.uint8]
+type _Characters = NDArray[np.uint8]
 """(characters, rows), padded with zero bytes."""
 
 _MAX_DECIMALS = 4
@@ -33,11 +33,11 @@ def csv_rows(cohort: Cohort, keys: Sequence[str], columns: Mapping[str, Floats])
     return np.vstack([*parts[:-1], ending]).T.tobytes().translate(None, b"\0")
 
 
-def _text(texts: Texts) -> _Field:
+def _text(texts: Texts) -> _Characters:
     return texts[:, None].view(np.uint8).T
 
 
-def _number(values: Floats) -> _Field:
+def _number(values: Floats) -> _Characters:
     known = ~np.isnan(values)
     size = np.abs(np.where(known, values, 0))
     decimals = next(
@@ -54,5 +54,5 @@ def _number(values: Floats) -> _Field:
         characters.append(digit * (rest > 0) if place > decimals else digit)
         rest = higher
     characters.append((values < 0) * np.uint8(ord("-")))
-    field: _Field = np.array(characters[::-1]) * known
+    field: _Characters = np.array(characters[::-1]) * known
     return field

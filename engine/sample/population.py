@@ -15,7 +15,7 @@ _PLACE_STRIDE = 277
 
 
 @dataclass(frozen=True)
-class Dice:
+class RandomDraws:
     """Random draws for (enterprises, years). A draw made `once` is (enterprises, 1)."""
 
     generator: np.random.Generator
@@ -66,10 +66,10 @@ class Cohort:
     care: Floats
     strain: Floats
 
-    def dice(self, table: int) -> Dice:
+    def draws(self, table: int) -> RandomDraws:
         """Each table has its own stream, so a new column in one leaves the others as they were."""
         rows, years = self.present.shape
-        return Dice(np.random.default_rng([_SEED, self.number, table]), (rows, years))
+        return RandomDraws(np.random.default_rng([_SEED, self.number, table]), (rows, years))
 
 
 def lagged(values: Floats) -> Floats:
@@ -88,7 +88,7 @@ def cohorts(language: str, enterprises: int, years: int) -> Iterator[Cohort]:
         rows = slice(start, start + _COHORT)
         industry, region = all_industries[rows], all_regions[rows]
         serials = range(start + 1, start + len(industry) + 1)
-        dice = Dice(generator, (len(industry), years))
+        draws = RandomDraws(generator, (len(industry), years))
         yield Cohort(
             number=start // _COHORT,
             identity={
@@ -98,15 +98,15 @@ def cohorts(language: str, enterprises: int, years: int) -> Iterator[Cohort]:
                 "region": _encoded([each.name[language] for each in regions])[region],
             },
             years=np.arange(LAST_YEAR - years, LAST_YEAR) + 1,
-            present=_lifetimes(dice),
+            present=_lifetimes(draws),
             hazard=np.array([[each.hazard] for each in industries])[industry],
             research=np.array([[each.research] for each in industries])[industry],
             manufacturing=np.array([[float(each.manufacturing)] for each in industries])[industry],
             local_hazard=np.array([[each.hazard] for each in regions])[region],
             strictness=np.array([[each.strictness] for each in regions])[region],
-            size=dice.once() + np.cumsum(dice.noise(0.08) + 0.04, axis=1),
-            care=dice.once(0.7) + dice.drift(0.7, 0.7),
-            strain=dice.once(0.6) + dice.drift(0.6, 0.8),
+            size=draws.once() + np.cumsum(draws.noise(0.08) + 0.04, axis=1),
+            care=draws.once(0.7) + draws.drift(0.7, 0.7),
+            strain=draws.once(0.6) + draws.drift(0.6, 0.8),
         )
 
 
@@ -115,11 +115,11 @@ def shares(groups: Sequence[Industry | Region]) -> Floats:
     return sizes / float(sizes.sum())
 
 
-def _lifetimes(dice: Dice) -> Bools:
+def _lifetimes(draws: RandomDraws) -> Bools:
     """About 2.5% of enterprises open in each later year, and 0.7% close."""
-    rows, years = dice.shape
-    opens = np.maximum(years - dice.generator.geometric(0.025, (rows, 1)), 0)
-    lasts = dice.generator.geometric(0.007, (rows, 1))
+    rows, years = draws.shape
+    opens = np.maximum(years - draws.generator.geometric(0.025, (rows, 1)), 0)
+    lasts = draws.generator.geometric(0.007, (rows, 1))
     return (np.arange(years) >= opens) & (np.arange(years) < opens + lasts)
 
 

@@ -10,7 +10,7 @@ from engine.arrays import Bools, Floats, Ints, Texts
 from engine.problems import Place
 
 type Cell = str | float
-type Tick = Callable[[], None]
+type Checkpoint = Callable[[], None]
 type Merge = tuple[tuple[int, int], tuple[int, int]]
 
 TEXT = np.dtypes.StringDType()
@@ -36,7 +36,7 @@ class Cells:
         return cls(np.where(np.isnan(values), 0, codes + 1), blank, numbers[~np.isnan(numbers)])
 
     @property
-    def listed(self) -> int:
+    def value_count(self) -> int:
         """How many values there are."""
         return len(self.texts) + len(self.numbers)
 
@@ -50,7 +50,7 @@ class Cells:
     def at(self, rows: Ints | Bools) -> Self:
         """These rows, with only the values that they use."""
         codes, texts = self.codes[rows], len(self.texts)
-        used = np.zeros(self.listed, bool)
+        used = np.zeros(self.value_count, bool)
         used[codes] = True
         renumbered = (np.cumsum(used, dtype=np.int32) - 1).astype(codes.dtype, copy=False)
         numbers = self.numbers if used[texts:].all() else self.numbers[used[texts:]]
@@ -67,15 +67,15 @@ class Cells:
         return ~self.holding("")
 
     def values(self, start: int = 0, stop: int | None = None) -> list[Cell]:
-        texts, stop = len(self.texts), self.listed if stop is None else stop
+        texts, stop = len(self.texts), self.value_count if stop is None else stop
         numbers = self.numbers[max(0, start - texts) : max(0, stop - texts)]
         return [*self.texts[start:stop].tolist(), *numbers.tolist()]
 
-    def each(self, read: Callable[[Cell], Any], kind: Any, tick: Tick) -> Texts:
+    def each(self, read: Callable[[Cell], Any], kind: Any, checkpoint: Checkpoint) -> Texts:
         """`read` applied to every value. Index the result with `codes` for the rows."""
-        results = np.empty(self.listed, kind)
+        results = np.empty(self.value_count, kind)
         for start in range(0, len(results), BATCH):
-            tick()
+            checkpoint()
             results[start : start + BATCH] = list(map(read, self.values(start, start + BATCH)))
         return results
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.problems import Refusal
-from engine.tables.cells.grid import Cell, Grid, Tick, address
-from engine.tables.cells.text_columns import Labels
+from engine.tables.cells.grid import Cell, Checkpoint, Grid, address
+from engine.tables.cells.text_columns import TextColumn
 from engine.tables.cells.values import plain_text
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 
 STOCK_DIGITS = 6
 _CREDIT_LENGTH = 18
@@ -23,12 +23,18 @@ _CREDIT = re.compile(r"[1-9ANY][1-9]\d{6}[0-9A-Z]{10}", re.IGNORECASE)
 
 
 def read_ids(
-    grid: Grid, column: int, rows: Ints, known: str, header: str, findings: Findings, tick: Tick
-) -> Labels:
+    grid: Grid,
+    column: int,
+    rows: Ints,
+    known: str,
+    header: str,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
+) -> TextColumn:
     """`known` is the kind of id that the header names."""
-    ids = Labels.of(grid.columns[column].at(rows), tick, _spelling)
+    ids = TextColumn.of(grid.columns[column].at(rows), checkpoint, _spelling)
     if known == "stock_code" or _lost_their_zeros(ids.texts):
-        ids = ids.respelt(padded, tick)
+        ids = ids.mapped(_padded, checkpoint)
 
     def rows_with(codes: list[int]) -> Ints:
         return np.flatnonzero(np.isin(ids.codes, codes))
@@ -37,11 +43,11 @@ def read_ids(
     rounded = [code for code, text in long if text[1] in ".,eE" and _ROUNDED.fullmatch(text)]
     credit = [(code, text) for code, text in long if len(text) == _CREDIT_LENGTH]
     if known == "credit_code":
-        wrong = _failing(list(enumerate(ids.texts))[1:], tick)
+        wrong = _invalid_credit_codes(list(enumerate(ids.texts))[1:], checkpoint)
     elif (
         sum(bool(_CREDIT.fullmatch(text)) for _code, text in credit[:200]) > min(200, len(long)) / 2
     ):
-        wrong = _failing(credit, tick)
+        wrong = _invalid_credit_codes(credit, checkpoint)
     else:
         wrong = []
     # Excel keeps 15 digits of a number, and writes zeros for the rest.
@@ -52,7 +58,7 @@ def read_ids(
         raise Refusal.of(TableProblem.IDS_DESTROYED, place, column=header, value=ids[first])
     firsts = rows_with(wrong)
     firsts = np.sort(firsts[np.unique(ids.codes[firsts], return_index=True)[1]])
-    findings.add_each(
+    problems.add_each(
         TableProblem.BAD_CREDIT_CODE,
         grid.place,
         firsts,
@@ -69,7 +75,7 @@ def kind_of_id(text: str) -> str:
     return "stock_code" if _STOCK.fullmatch(text) else ""
 
 
-def padded(text: str) -> str:
+def _padded(text: str) -> str:
     """A code that begins with a zero has lost none: 00700 is in Hong Kong, 000700 in Shenzhen."""
     return text.zfill(STOCK_DIGITS) if text.isdecimal() and text[0] != "0" else text
 
@@ -92,18 +98,18 @@ def _spelling(cell: Cell) -> str:
 def _lost_their_zeros(texts: list[str]) -> bool:
     """Whether a column under a vaguer header holds Shanghai and Shenzhen stock codes."""
     codes = texts[1:]
-    return all(_A_SHARE.fullmatch(padded(code)) for code in codes) and any(
+    return all(_A_SHARE.fullmatch(_padded(code)) for code in codes) and any(
         len(code) == STOCK_DIGITS and code[0] in "36" for code in codes
     )
 
 
-def _failing(codes: list[tuple[int, str]], tick: Tick) -> list[int]:
+def _invalid_credit_codes(codes: list[tuple[int, str]], checkpoint: Checkpoint) -> list[int]:
     from stdnum.cn import uscc
 
     wrong = []
     for code, text in codes:
         if not code % 1000:
-            tick()
+            checkpoint()
         if not uscc.is_valid(text):
             wrong.append(code)
     return wrong

@@ -14,7 +14,7 @@ from engine.tables.cells.vocabulary import squeezed, words
 YEAR = 10_000
 YEAR_END = 1231
 FIRST_YEAR, LAST_YEAR = 1950, 2099
-_REPUBLIC = 1911
+_MINGUO_OFFSET = 1911
 _EXCEL_EPOCH = date(1899, 12, 30)
 _MONTH_ENDS = (0, 131, 228, 331, 430, 531, 630, 731, 831, 930, 1031, 1130, 1231)
 _MONTHS = [
@@ -68,7 +68,7 @@ def period(cell: Cell, day_first: bool = True) -> int:
     text = _TIME.sub("", unicodedata.normalize("NFKC", cell[:60]).lower().strip(" '\"=\ufeff"))
     text = _one_day(_in_digits(text))
     if re.fullmatch(r"[12][,. ']\d{3}([.,]0+)?", text):
-        return _checked(int(text[0] + text[2:5]))
+        return _period_of(int(text[0] + text[2:5]))
     if fraction := re.fullmatch(r"(\d{4}(?=[.,]0+$)|\d{5,14})([.,]\d+)?|\d{3}", text):
         return _from_number(float(fraction[1] or fraction[0]))
     part = 0
@@ -83,9 +83,9 @@ def period(cell: Cell, day_first: bool = True) -> int:
         return 0
     if named:
         year = numbers.pop(0 if len(digits[0]) == 4 else -1)
-        return _checked(_century(year), named.lastindex or 0, *numbers[:1])
+        return _period_of(_century(year), named.lastindex or 0, *numbers[:1])
     if re.search("民[国國]", text) or len(digits[0]) == 3:
-        numbers[0] += _REPUBLIC
+        numbers[0] += _MINGUO_OFFSET
     elif len(numbers) == 1 and (len(digits[0]) == 8 or "fy" in text):
         return _from_number(_century(numbers[0]))
     elif len(numbers) > 1 and len(digits[0]) < 3 and "年" not in text:
@@ -94,14 +94,14 @@ def period(cell: Cell, day_first: bool = True) -> int:
             rest.reverse()
         numbers = [_century(year), *rest]
     elif "年" in text:
-        numbers[0] = numbers[0] + _REPUBLIC if 80 <= numbers[0] < 100 else _century(numbers[0])
+        numbers[0] = numbers[0] + _MINGUO_OFFSET if 80 <= numbers[0] < 100 else _century(numbers[0])
     if (
         len(numbers) == 2
         and numbers[1] > 12
         and numbers[1] in (numbers[0] + 1, (numbers[0] + 1) % 100)
     ):
         numbers.pop()  # A financial year, such as 2018/19, counts as the year in which it begins.
-    whole = _checked(*numbers)
+    whole = _period_of(*numbers)
     return whole + part if whole and len(numbers) == 1 else whole
 
 
@@ -182,27 +182,27 @@ def _from_number(number: float) -> int:
         return 0
     if 20_000 < number < 73_000:
         day = _EXCEL_EPOCH + timedelta(int(number))
-        return _checked(day.year, day.month, day.day)
+        return _period_of(day.year, day.month, day.day)
     whole = int(number)
     if whole != number:
         return 0
     if whole > 1e13:
         whole //= 1_000_000
     if 100 <= whole < 150:
-        return _checked(whole + _REPUBLIC)
+        return _period_of(whole + _MINGUO_OFFSET)
     if 190_000 < whole < 210_000:
-        return _checked(*divmod(whole, 100))
+        return _period_of(*divmod(whole, 100))
     if whole > 800_000:
         year = whole // YEAR
-        return _checked(year + _REPUBLIC * (year < 150), whole // 100 % 100, whole % 100)
-    return _checked(whole)
+        return _period_of(year + _MINGUO_OFFSET * (year < 150), whole // 100 % 100, whole % 100)
+    return _period_of(whole)
 
 
 def _century(year: int) -> int:
     return year if year > 99 else year + (2000 if year < 70 else 1900)
 
 
-def _checked(year: int, month: int = 0, day: int = 0) -> int:
+def _period_of(year: int, month: int = 0, day: int = 0) -> int:
     if not (FIRST_YEAR <= year <= LAST_YEAR and month <= 12 and day <= 31):
         return 0
     return year * YEAR + (month * 100 + day if day and month else _MONTH_ENDS[month])

@@ -9,21 +9,23 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Bools, Ints, Texts
-from engine.tables.cells.grid import BATCH, TEXT, Cell, Cells, Tick
+from engine.tables.cells.grid import BATCH, TEXT, Cell, Cells, Checkpoint
 from engine.tables.cells.values import plain_text
 
 
 @dataclass(frozen=True, eq=False)
-class Labels:
+class TextColumn:
     """Row r says `texts[codes[r]]`. The texts are distinct, and the first is ""."""
 
     codes: Ints
     texts: list[str]
 
     @classmethod
-    def of(cls, cells: Cells, tick: Tick, read: Callable[[Cell], str] = plain_text) -> Self:
+    def of(
+        cls, cells: Cells, checkpoint: Checkpoint, read: Callable[[Cell], str] = plain_text
+    ) -> Self:
         index = _index()
-        codes = cells.each(lambda cell: index[read(cell)], np.int32, tick)
+        codes = cells.each(lambda cell: index[read(cell)], np.int32, checkpoint)
         return cls(codes[cells.codes], list(index))
 
     @classmethod
@@ -36,14 +38,14 @@ class Labels:
     def at(self, rows: Ints | Bools) -> Self:
         return type(self)(self.codes[rows], self.texts)
 
-    def respelt(self, spell: Callable[[str], str], tick: Tick) -> Self:
+    def mapped(self, spell: Callable[[str], str], checkpoint: Checkpoint) -> Self:
         index = _index()
-        codes = _coded(spell, self.texts, index, tick)
+        codes = _coded(spell, self.texts, index, checkpoint)
         return type(self)(codes[self.codes], list(index))
 
-    def otherwise(self, other: Self, tick: Tick) -> Self:
+    def filled_from(self, other: Self, checkpoint: Checkpoint) -> Self:
         """With the other's text wherever this has none."""
-        texts, (own, others) = _pooled([self, other], tick)
+        texts, (own, others) = _pooled([self, other], checkpoint)
         return type(self)(np.where(own > 0, own, others), texts)
 
     def used(self) -> list[str]:
@@ -63,9 +65,9 @@ def distinct(values: Ints) -> Ints:
     return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]
 
 
-def united(columns: Sequence[Labels], tick: Tick) -> tuple[Texts, list[Ints]]:
+def sorted_union(columns: Sequence[TextColumn], checkpoint: Checkpoint) -> tuple[Texts, list[Ints]]:
     """The texts of all the columns, sorted, and each column's codes into them."""
-    texts, codes = _pooled(columns, tick)
+    texts, codes = _pooled(columns, checkpoint)
     order = np.argsort(np.array(texts, TEXT), kind="stable")
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
@@ -76,18 +78,18 @@ def _index() -> dict[str, int]:
     return defaultdict(count(1).__next__, {"": 0})
 
 
-def _pooled(columns: Sequence[Labels], tick: Tick) -> tuple[list[str], list[Ints]]:
+def _pooled(columns: Sequence[TextColumn], checkpoint: Checkpoint) -> tuple[list[str], list[Ints]]:
     index = _index()
-    codes = [_coded(str, column.texts, index, tick)[column.codes] for column in columns]
+    codes = [_coded(str, column.texts, index, checkpoint)[column.codes] for column in columns]
     return list(index), codes
 
 
 def _coded(
-    spell: Callable[[str], str], texts: list[str], index: dict[str, int], tick: Tick
+    spell: Callable[[str], str], texts: list[str], index: dict[str, int], checkpoint: Checkpoint
 ) -> Ints:
     codes = np.empty(len(texts), np.int32)
     for start in range(0, len(texts), BATCH):
-        tick()
+        checkpoint()
         spelt = map(spell, texts[start : start + BATCH])
         codes[start : start + BATCH] = list(map(index.__getitem__, spelt))
     return codes

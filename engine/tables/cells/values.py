@@ -114,9 +114,9 @@ def numbers(texts: list[str], mark: str, size: float) -> list[float]:
 def yes_no(cell: Cell, bad: int) -> float:
     """`bad` is what a verdict such as 不合格 or "failed" reads as in this column."""
     if isinstance(cell, str):
-        said = _sayings().get(squeezed(cell).strip(".。!"))
-        if said is not None:
-            return {"yes": 1, "no": 0, "bad": bad, "good": 1 - bad}[said]
+        sense = _answer_words().get(squeezed(cell).strip(".。!"))
+        if sense is not None:
+            return {"yes": 1, "no": 0, "bad": bad, "good": 1 - bad}[sense]
     value = number(cell)
     return value if value in (0, 1) or math.isnan(value) else UNREADABLE
 
@@ -131,12 +131,12 @@ def answer(cell: Cell, bad: int) -> float:
     found = re.fullmatch(f"(?:{known.before_answer})?(.+?)({known.after_answer})?", text)
     if len(ticked) == 1:
         text = ticked[0]
-    elif found and (found[2] or "").strip("(),;:") not in _sayings():
+    elif found and (found[2] or "").strip("(),;:") not in _answer_words():
         text = found[1]
-    return yes_no(text, bad) if text in _sayings() else UNREADABLE
+    return yes_no(text, bad) if text in _answer_words() else UNREADABLE
 
 
-def names_a_fault(texts: Iterable[str]) -> bool:
+def is_phrased_as_fault(texts: Iterable[str]) -> bool:
     """Whether verdicts, or a header, are phrased as faults (超标, 未超标), not as passes."""
     keys = {squeezed(text) for text in texts}
     return not any(key.endswith(tuple(words().good)) for key in keys)
@@ -157,19 +157,19 @@ def grade(cell: Cell) -> float:
 
 
 @cache
-def _sayings() -> dict[str, str]:
+def _answer_words() -> dict[str, str]:
     known = words()
     opposite = {"yes": "no", "no": "yes", "good": "bad", "bad": "good"}
-    plain = {word: said for said in opposite for word in getattr(known, said)}
-    roots = {word: said for word, said in plain.items() if said != "no"}
+    plain = {word: sense for sense in opposite for word in getattr(known, sense)}
+    roots = {word: sense for word, sense in plain.items() if sense != "no"}
     negated = {
-        negation + link + word: opposite[said]
-        for word, said in roots.items()
+        negation + link + word: opposite[sense]
+        for word, sense in roots.items()
         if len(word) > 1 or not word.isascii()
         for negation in known.negations
         for link in ("", "-", "发现")
     }
-    affirmed = {lead + word: said for word, said in roots.items() for lead in known.affirmations}
+    affirmed = {lead + word: sense for word, sense in roots.items() for lead in known.affirmations}
     return negated | affirmed | plain
 
 

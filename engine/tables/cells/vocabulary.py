@@ -12,7 +12,7 @@ import msgspec
 from resources import FOLDER
 
 _FOLDER = FOLDER / "vocabulary"
-_UNSEEN = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufe0f\ufeff]+")
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufe0f\ufeff]+")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
@@ -45,7 +45,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Words:
+class CellWords:
     """`cells/words.toml` describes the fields."""
 
     yes: frozenset[str]
@@ -95,9 +95,9 @@ def terms() -> dict[str, Term]:
 
 
 @cache
-def words() -> Words:
+def words() -> CellWords:
     text = (_FOLDER / "cells" / "words.toml").read_text("utf-8")
-    return msgspec.convert(tomllib.loads(text), Words)
+    return msgspec.convert(tomllib.loads(text), CellWords)
 
 
 def content_of(name: str) -> Content | None:
@@ -107,7 +107,9 @@ def content_of(name: str) -> Content | None:
 
 def squeezed(text: str) -> str:
     """Without regard to case, spacing, width or Traditional characters."""
-    return _UNSEEN.sub("", unicodedata.normalize("NFKC", text)).casefold().translate(_simplified())
+    return (
+        _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold().translate(_simplified())
+    )
 
 
 def folded(text: str) -> str:

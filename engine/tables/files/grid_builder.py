@@ -36,7 +36,7 @@ def build_grid(
 
     `merges` is looked at only after the last row.
     """
-    columns = [_Gatherer(0) for _ in range(left)]
+    columns = [_GrowingColumn(0) for _ in range(left)]
     lengths: list[Ints] = [np.zeros(0, np.int32)]
     height, remaining = 0, iter(rows)
     while batch := list(
@@ -45,7 +45,7 @@ def build_grid(
         lengths.append(np.fromiter(map(len, batch), np.int32, len(batch)))
         width = max(len(columns), left + int(lengths[-1].max()))
         limits.check_shape(height + len(batch), width, place)
-        columns += [_Gatherer(height) for _ in range(width - len(columns))]
+        columns += [_GrowingColumn(height) for _ in range(width - len(columns))]
         across = chain([()] * left, zip_longest(*batch, fillvalue=""), repeat(()))
         for column, cells in zip(columns, across, strict=False):
             column.add(cells, len(batch))
@@ -70,7 +70,7 @@ def _without_dittos(cells: Cells) -> Cells:
     return replace(cells, codes=cells.codes[last_filled(dittos)]) if dittos.any() else cells
 
 
-class _Gatherer:
+class _GrowingColumn:
     """A column as it grows. Values are coded through an index, from 1 up.
 
     Amounts seldom repeat, so a long column of them soon empties its index. If they are written as
@@ -105,10 +105,10 @@ class _Gatherer:
         is_number = np.concatenate(self._is_number)
         texts = np.concatenate(self._texts)
         numbers = np.concatenate([np.zeros(0), *self._numbers, *self._amounts])
-        listed = len(texts) + len(numbers)
+        value_count = len(texts) + len(numbers)
         indexed = np.where(is_number, len(texts) + np.cumsum(is_number), np.cumsum(~is_number)) - 1
-        kind = np.min_scalar_type(listed)
-        amounts = np.arange(len(indexed), listed, dtype=kind)
+        kind = np.min_scalar_type(value_count)
+        amounts = np.arange(len(indexed), value_count, dtype=kind)
         places = np.concatenate([indexed.astype(kind), amounts[::-1]])
         return Cells(np.concatenate([places[codes] for codes in self._codes]), texts, numbers)
 

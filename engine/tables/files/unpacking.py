@@ -31,12 +31,12 @@ _OTHER_FORMATS = (
 _WORKBOOK_PARTS = {"xl/workbook.xml", "content.xml"}
 _ENCRYPTED_FLAG, _UNICODE_FLAG = 0x1, 0x800
 _DEEPEST_ZIP = 3
-_KEPT_BYTES = 300 * limits.MEGABYTE
+_CACHE_BYTES = 300 * limits.MEGABYTE
 _PREPARED_BYTES = 50 * limits.MEGABYTE
 
 
 @dataclass(frozen=True)
-class File:
+class UnpackedFile:
     """A source, or a member of one that is a zip: its grids, or why it has none."""
 
     name: str
@@ -45,7 +45,7 @@ class File:
 
 
 @dataclass(frozen=True)
-class _Nesting:
+class _ZipNesting:
     """The limits hold for a source as a whole: `sizes` gathers the members of every zip in it."""
 
     packed: int
@@ -53,17 +53,17 @@ class _Nesting:
     depth: int = 0
 
 
-_kept: WeakKeyDictionary[Source, tuple[tuple[File, ...], int]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Source, tuple[tuple[UnpackedFile, ...], int]] = WeakKeyDictionary()
 
 
-def unpack(source: Source, progress: Progress = unwatched) -> tuple[File, ...]:
+def unpack(source: Source, progress: Progress = unwatched) -> tuple[UnpackedFile, ...]:
     """While the source lives and there is room, the result is kept for the next reading."""
-    if kept := _kept.get(source):
-        return kept[0]
-    files = tuple(_files(source.name, source.data, progress, _Nesting(len(source.data), [])))
+    if cached := _cache.get(source):
+        return cached[0]
+    files = tuple(_files(source.name, source.data, progress, _ZipNesting(len(source.data), [])))
     size = sum(grid.size() for file in files for grid in file.grids)
-    if size + sum(taken for _files, taken in list(_kept.values())) <= _KEPT_BYTES:
-        _kept[source] = files, size
+    if size + sum(taken for _files, taken in list(_cache.values())) <= _CACHE_BYTES:
+        _cache[source] = files, size
     return files
 
 
@@ -74,17 +74,19 @@ def prepare(sources: Sequence[Source]) -> None:
             unpack(source)
 
 
-def _files(name: str, data: bytes, progress: Progress, nesting: _Nesting) -> list[File]:
+def _files(name: str, data: bytes, progress: Progress, nesting: _ZipNesting) -> list[UnpackedFile]:
     try:
         if data.startswith(b"PK\x03\x04") or data.startswith(b"PK\x05\x06"):
             with ZipFile(io.BytesIO(data)) as archive:
                 members = {member.replace("\\", "/").lower() for member in archive.namelist()}
                 if members & _WORKBOOK_PARTS:
-                    return [File(name, tuple(workbook_grids(name, data, archive, progress)))]
+                    return [
+                        UnpackedFile(name, tuple(workbook_grids(name, data, archive, progress)))
+                    ]
                 if "[content_types].xml" in members or nesting.depth == _DEEPEST_ZIP:
                     raise Refusal.of(TableProblem.UNKNOWN_FORMAT, Place(name))
                 return _members(name, archive, progress, nesting)
-        return [File(name, tuple(_grids(name, data, progress)))]
+        return [UnpackedFile(name, tuple(_grids(name, data, progress)))]
     except Refusal as refusal:
         problems = refusal.problems
     except (
@@ -100,7 +102,7 @@ def _files(name: str, data: bytes, progress: Progress, nesting: _Nesting) -> lis
         RuntimeError,
     ):
         problems = (Problem.of(TableProblem.DAMAGED, Place(name)),)
-    return [File(name, problems=problems)]
+    return [UnpackedFile(name, problems=problems)]
 
 
 def _grids(name: str, data: bytes, progress: Progress) -> list[Grid]:
@@ -127,7 +129,9 @@ def _grids(name: str, data: bytes, progress: Progress) -> list[Grid]:
         raise Refusal.of(TableProblem.UNDECODABLE, place, encoding=encoding) from error
 
 
-def _members(name: str, archive: ZipFile, progress: Progress, nesting: _Nesting) -> list[File]:
+def _members(
+    name: str, archive: ZipFile, progress: Progress, nesting: _ZipNesting
+) -> list[UnpackedFile]:
     place = Place(name)
     members = [member for member in archive.infolist() if may_hold_tables(member.filename)]
     if not members:

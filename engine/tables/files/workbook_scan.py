@@ -28,7 +28,7 @@ _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(
 
 
 @dataclass
-class _Survey:
+class _SheetScan:
     """What is learnt of a sheet before it is parsed. Its extent includes cells only formatted."""
 
     rows: int = 0
@@ -36,7 +36,7 @@ class _Survey:
     merges: list[Merge] = field(default_factory=list)
 
 
-class _OpenDocument:
+class _OpenDocumentScan:
     """Follows the rows and cells of an OpenDocument, any of which may stand for many."""
 
     def __init__(self, file: str) -> None:
@@ -46,28 +46,28 @@ class _OpenDocument:
         self._place = Place(file)
         self._row = self._next_row = self._column = self._widest = 0
 
-    def _start(self, tag: str, said: dict[str, str]) -> None:
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in ("table:table-cell", "table:covered-table-cell"):
-            self._cell(said)
+            self._cell(attributes)
         elif tag == "table:table-row":
             self._row, self._column = self._next_row, 0
-            self._next_row += int(said.get("table:number-rows-repeated", 1))
+            self._next_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table":
-            self._place = Place(self._place.file, said.get("table:name", ""))
+            self._place = Place(self._place.file, attributes.get("table:name", ""))
             self._next_row = self._widest = 0
 
-    def _cell(self, said: dict[str, str]) -> None:
+    def _cell(self, attributes: dict[str, str]) -> None:
         first = self._column
-        self._column += int(said.get("table:number-columns-repeated", 1))
-        if "office:value-type" not in said:
+        self._column += int(attributes.get("table:number-columns-repeated", 1))
+        if "office:value-type" not in attributes:
             return
         self._widest = max(self._widest, self._column)
         # The parser holds such a sheet twice.
         _check_extent(
             self._next_row, self._column, self._widest, self._place, limits.SHEET_CELLS // 2
         )
-        down = int(said.get("table:number-rows-spanned", 1)) - 1
-        across = int(said.get("table:number-columns-spanned", 1)) - 1
+        down = int(attributes.get("table:number-rows-spanned", 1)) - 1
+        across = int(attributes.get("table:number-columns-spanned", 1)) - 1
         if down > 0 or across > 0:
             merge = (self._row, first), (self._row + down, first + across)
             self.merges.setdefault(self._place.sheet, []).append(merge)
@@ -80,7 +80,7 @@ def merged_cells(name: str, archive: ZipFile, progress: Progress) -> dict[str, l
     limits.check_unpacked(sum(sizes.values()), packed, limits.WORKBOOK_BYTES, Place(name))
     limits.check_unpacked(max(sizes.values()), packed, limits.FILE_BYTES, Place(name))
     if "content.xml" in sizes:
-        document = _OpenDocument(name)
+        document = _OpenDocumentScan(name)
         with archive.open("content.xml") as file:
             while chunk := file.read(_CHUNK // 8):
                 progress(file.tell() / sizes["content.xml"])
@@ -88,14 +88,14 @@ def merged_cells(name: str, archive: ZipFile, progress: Progress) -> dict[str, l
         return document.merges
     merges, done, total = {}, 0, sum(sizes.values())
     for title, member in _sheet_members(archive).items():
-        survey = _Survey()
+        scan = _SheetScan()
         for chunk in _chunks(archive, member):
             done += len(chunk)
             progress(min(1, done / total))
-            _extend(survey, chunk)
-        if survey.rows * survey.columns > limits.SHEET_CELLS:
+            _extend(scan, chunk)
+        if scan.rows * scan.columns > limits.SHEET_CELLS:
             _check_filled_extent(archive, member, Place(name, title), progress)
-        merges[title] = survey.merges
+        merges[title] = scan.merges
     return merges
 
 
@@ -124,7 +124,7 @@ def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
             tail = chunk[-300:]
 
 
-def _extend(survey: _Survey, chunk: bytes) -> None:
+def _extend(scan: _SheetScan, chunk: bytes) -> None:
     codes = np.frombuffer(chunk, np.uint8)
     equals = np.flatnonzero(codes[1:-5] == ord("=")) + 1
     starts = equals[codes[equals - 1] == ord("r")] + 2
@@ -136,13 +136,13 @@ def _extend(survey: _Survey, chunk: bytes) -> None:
             break
         columns = np.where(lettered, columns * 26 + letter - 64, columns)
     if len(cells := starts[columns > 0]):
-        survey.columns = max(survey.columns, int(columns.max()))
+        scan.columns = max(scan.columns, int(columns.max()))
         # Rows ascend, so the last cells have the highest.
         last = _REFERENCE.findall(chunk, max(0, int(cells[-2:][0]) - 4))
-        survey.rows = max([survey.rows, *(int(row) for _column, row in last)])
+        scan.rows = max([scan.rows, *(int(row) for _column, row in last)])
     if b"mergeCell" in chunk:
-        survey.merges += [
-            ((int(top) - 1, _number(first) - 1), (int(bottom) - 1, _number(last) - 1))
+        scan.merges += [
+            ((int(top) - 1, _column_number(first) - 1), (int(bottom) - 1, _column_number(last) - 1))
             for first, top, last, bottom in _MERGE.findall(chunk)
         ]
 
@@ -152,8 +152,8 @@ def _check_filled_extent(archive: ZipFile, member: str, place: Place, progress: 
     for chunk in _chunks(archive, member):
         progress(1)
         for letters, row in _FILLED_CELL.findall(chunk):
-            widest = max(widest, _number(letters))
-            _check_extent(int(row), _number(letters), widest, place, limits.SHEET_CELLS)
+            widest = max(widest, _column_number(letters))
+            _check_extent(int(row), _column_number(letters), widest, place, limits.SHEET_CELLS)
 
 
 def _check_extent(row: int, column: int, widest: int, place: Place, limit: int) -> None:
@@ -162,5 +162,5 @@ def _check_extent(row: int, column: int, widest: int, place: Place, limit: int) 
         raise Refusal.of(TableProblem.FAR_CELL, far, limit=limit)
 
 
-def _number(letters: bytes) -> int:
+def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: number * 26 + letter - 64, letters, 0)

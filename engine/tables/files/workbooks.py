@@ -10,12 +10,12 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 from engine.problems import Place, Refusal
 from engine.progress import Progress, part
 from engine.tables import limits
-from engine.tables.cells.grid import Grid, Merge, Tick
+from engine.tables.cells.grid import Checkpoint, Grid, Merge
 from engine.tables.files.grid_builder import build_grid
 from engine.tables.files.workbook_scan import merged_cells
 from engine.tables.problems import TableProblem
 
-_SECONDS_BETWEEN_TICKS = 0.1
+_SECONDS_BETWEEN_CHECKPOINTS = 0.1
 
 
 def workbook_grids(
@@ -26,7 +26,7 @@ def workbook_grids(
     grids = []
     try:
         file = io.BytesIO(data)
-        book = _watched(lambda: CalamineWorkbook.from_filelike(file), lambda: progress(0.2))
+        book = _cancellable(lambda: CalamineWorkbook.from_filelike(file), lambda: progress(0.2))
         sheets = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         for number, title in enumerate(sheets):
             step = part(part(progress, 0.2, 1), number / len(sheets), (number + 1) / len(sheets))
@@ -42,13 +42,13 @@ def workbook_grids(
     return grids
 
 
-def _watched[T](parse: Callable[[], T], tick: Tick) -> T:
+def _cancellable[T](parse: Callable[[], T], checkpoint: Checkpoint) -> T:
     """The parser cannot be interrupted. On Cancel it is left to end by itself."""
     pool = ThreadPoolExecutor(1)
     parsing = pool.submit(parse)
     pool.shutdown(wait=False)
-    while not wait([parsing], _SECONDS_BETWEEN_TICKS).done:
-        tick()
+    while not wait([parsing], _SECONDS_BETWEEN_CHECKPOINTS).done:
+        checkpoint()
     pool.shutdown()
     return parsing.result()
 
@@ -56,7 +56,7 @@ def _watched[T](parse: Callable[[], T], tick: Tick) -> T:
 def _grid(
     book: CalamineWorkbook, place: Place, merges: list[Merge], binary: bool, progress: Progress
 ) -> Grid:
-    sheet = _watched(
+    sheet = _cancellable(
         lambda: book.get_sheet_by_name(place.sheet, load_merged_cells=binary), lambda: progress(0)
     )
     if not sheet.start or not sheet.end:

@@ -13,7 +13,7 @@ from engine.progress import Progress
 from engine.tables import limits
 from engine.tables.cells.grid import last_filled
 from engine.tables.cells.periods import YEAR
-from engine.tables.cells.text_columns import Labels, distinct
+from engine.tables.cells.text_columns import TextColumn, distinct
 from engine.tables.cells.vocabulary import Content, folded, terms
 from engine.tables.joining import completeness
 from engine.tables.joining.matching import match
@@ -29,7 +29,7 @@ from engine.tables.joining.panel_columns import (
 from engine.tables.joining.row_filters import drop_repeats, keep_own_statements
 from engine.tables.options import ReadOptions
 from engine.tables.panel import IDENTITY, KEYS, Panel
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import Reading, TableRole
 from engine.tables.sheets.shared_tables import GROUPINGS, attach, fill
 from engine.tables.sheets.table import Table
@@ -57,22 +57,22 @@ class Joiner:
         results: Table | None,
         options: ReadOptions,
         indicators: Mapping[str, Indicator],
-        findings: Findings,
+        problems: ProblemCollector,
         progress: Progress,
     ) -> None:
         self.shared = [table for table in tables if table.role == TableRole.SHARED]
         self.own = [table for table in tables if table.role != TableRole.SHARED]
         self.results = results
         self.tables = [*self.own, *filter(None, [results])]
-        self.options, self.indicators, self.findings = options, indicators, findings
+        self.options, self.indicators, self.problems = options, indicators, problems
         self._progress, self._done = progress, 0.0
-        self.assembler = Assembler(indicators, findings, self._tick)
+        self.assembler = Assembler(indicators, problems, self._checkpoint)
 
     def panel(self) -> Panel:
         name_alike([*self.tables, *self.shared], self.indicators)
-        ids, near = match(self.tables, self.options.same_as, self.findings, self._tick)
-        keep_own_statements(self.tables, len(ids), self.findings, self._tick)
-        drop_repeats(self.tables, self.findings, self._tick)
+        ids, near = match(self.tables, self.options.same_as, self.problems, self._checkpoint)
+        keep_own_statements(self.tables, len(ids), self.problems, self._checkpoint)
+        drop_repeats(self.tables, self.problems, self._checkpoint)
         last, is_unfinished = completeness.unfinished_year(
             self.own, self.indicators, self.options.last_year
         )
@@ -92,11 +92,11 @@ class Joiner:
                 _forget_clean(numbers, rows.years == unfinished, self.indicators)
             unfinished = latest
         if unfinished:
-            self.findings.add(TableProblem.UNFINISHED, NOWHERE, year=unfinished)
+            self.problems.add(TableProblem.UNFINISHED, NOWHERE, year=unfinished)
         self._check(rows, unfinished)
 
         kept = rows.years > 0
-        texts["id"] = Labels(rows.who, ids.tolist())
+        texts["id"] = TextColumn(rows.who, ids.tolist())
         sites = self._frame(IDENTITY, rows.is_site, rows, {}, texts) if rows.is_site.any() else None
         names = dict.fromkeys(
             (
@@ -115,7 +115,7 @@ class Joiner:
             reading=Reading(near_matches=near),
         )
 
-    def _tick(self) -> None:
+    def _checkpoint(self) -> None:
         self._progress(self._done)
 
     def _complete_lists(self) -> dict[str, tuple[Ints, float]]:
@@ -131,7 +131,7 @@ class Joiner:
                 for name in (*table.positive, *amounts):
                     lists.setdefault(name, []).append(table)
             elif table.report.only_positive:
-                self.findings.add(TableProblem.ONLY_POSITIVE, table.place, file=table.report.key)
+                self.problems.add(TableProblem.ONLY_POSITIVE, table.place, file=table.report.key)
         return {
             name: (
                 completeness.covered_years(tables, self.options.last_year),
@@ -145,7 +145,7 @@ class Joiner:
     ) -> _Rows:
         def keys_of(tables: Sequence[Table]) -> Ints:
             each = [t.owners.astype(np.int64) * YEAR + t.periods // YEAR for t in tables]
-            self._tick()
+            self._checkpoint()
             return distinct(np.concatenate([np.zeros(0, np.int64), *each]))
 
         keys, listed = keys_of(self.tables), keys_of(listing)
@@ -158,7 +158,7 @@ class Joiner:
             if has_history[table.who].any():
                 is_site[table.who] = True
             else:
-                self.findings.add(TableProblem.NOT_THE_REGISTER, table.place)
+                self.problems.add(TableProblem.NOT_THE_REGISTER, table.place)
         if complete:
             years = distinct(np.concatenate([years for years, _none in complete.values()]))
             limits.check_shape(size * len(years), 1, NOWHERE)
@@ -171,9 +171,9 @@ class Joiner:
 
     def _columns(
         self, rows: _Rows, listing: Sequence[Table]
-    ) -> tuple[dict[str, Floats], dict[str, Labels]]:
+    ) -> tuple[dict[str, Floats], dict[str, TextColumn]]:
         size = len(rows.keys)
-        self._tick()
+        self._checkpoint()
         placed = [
             Placed(
                 table,
@@ -188,10 +188,10 @@ class Joiner:
         ]
         columns = {"name": placed} | by_column(placed)
         limits.check_shape(size, len(columns), NOWHERE)
-        self._tick()
+        self._checkpoint()
         first_row = np.searchsorted(rows.who, rows.who).astype(np.int32)
         numbers: dict[str, Floats] = {}
-        texts = {name: Labels.blank(size) for name in GROUPINGS}
+        texts = {name: TextColumn.blank(size) for name in GROUPINGS}
         for done, (name, having) in enumerate(columns.items()):
             self._done = 0.2 + 0.6 * done / len(columns)
             content = Content.TEXT if name == "name" else self.assembler.content(name, having)
@@ -214,7 +214,9 @@ class Joiner:
                 each.part.release(name)
         return numbers, texts
 
-    def _attach(self, rows: _Rows, numbers: dict[str, Floats], texts: Mapping[str, Labels]) -> None:
+    def _attach(
+        self, rows: _Rows, numbers: dict[str, Floats], texts: Mapping[str, TextColumn]
+    ) -> None:
         """Add the columns of tables by region, industry or year."""
         taken = {*numbers, *texts}
         for table in self.shared:
@@ -224,7 +226,7 @@ class Joiner:
             )
             reached = np.zeros(len(rows.keys), bool)
             for part in table.parts:
-                own, slots, size = attach(part, rows.years, texts, self._tick)
+                own, slots, size = attach(part, rows.years, texts, self._checkpoint)
                 reached |= slots > 0
                 for name in part.fields:
                     placed = [Placed(table, part, own)]
@@ -234,14 +236,14 @@ class Joiner:
             count = len(distinct(rows.who[reached]))
             table.report = replace(table.report, enterprises=count, matched=count)
             if not count:
-                self.findings.add(TableProblem.NOTHING_MATCHES, table.place)
+                self.problems.add(TableProblem.NOTHING_MATCHES, table.place)
 
     def _check(self, rows: _Rows, unfinished: int | None) -> None:
         years, counts = np.unique(rows.years[rows.listed], return_counts=True)
         is_register = len(years) > 1 and years[-1] != unfinished and not rows.is_site.any()
         if is_register and counts[-1] < _THIN_YEAR * counts[-2]:
             details = {"year": int(years[-1]), "count": int(counts[-1]), "before": int(counts[-2])}
-            self.findings.add(TableProblem.THIN_YEAR, NOWHERE, **details)
+            self.problems.add(TableProblem.THIN_YEAR, NOWHERE, **details)
 
     def _frame(
         self,
@@ -249,13 +251,13 @@ class Joiner:
         kept: Bools,
         rows: _Rows,
         numbers: dict[str, Floats],
-        texts: Mapping[str, Labels],
+        texts: Mapping[str, TextColumn],
     ) -> pd.DataFrame:
         """`numbers` is emptied on the way, so that no column is held twice."""
         self._done = 0.9
         columns: dict[str, object] = {}
         for name in names:
-            self._tick()
+            self._checkpoint()
             if name == "year":
                 columns[name] = rows.years[kept].astype(np.int64)
             elif name in numbers:

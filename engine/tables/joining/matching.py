@@ -11,11 +11,11 @@ import numpy as np
 
 from engine.arrays import Texts
 from engine.problems import NOWHERE
-from engine.tables.cells.grid import Tick, address
+from engine.tables.cells.grid import Checkpoint, address
 from engine.tables.cells.identifiers import STOCK_DIGITS
-from engine.tables.cells.text_columns import united
+from engine.tables.cells.text_columns import sorted_union
 from engine.tables.cells.vocabulary import folded, terms
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import NearMatch
 from engine.tables.sheets.table import Table
 
@@ -29,26 +29,29 @@ _NEAR_OFFERED = 3
 
 
 def match(
-    tables: Sequence[Table], same_as: Mapping[str, str], findings: Findings, tick: Tick
+    tables: Sequence[Table],
+    same_as: Mapping[str, str],
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> tuple[Texts, tuple[NearMatch, ...]]:
     """Set each table's `who`. Returns the sorted ids, the first being "", and near matches."""
-    _spell_alike(tables, tick)
-    _link(tables, tick)
-    _link_by_name(tables, findings, tick)
-    near = _match_names(tables, same_as, findings, tick)
-    ids, codes = united([table.ids for table in tables], tick)
+    _spell_alike(tables, checkpoint)
+    _link(tables, checkpoint)
+    _link_by_name(tables, problems, checkpoint)
+    near = _match_names(tables, same_as, problems, checkpoint)
+    ids, codes = sorted_union([table.ids for table in tables], checkpoint)
     for table, who in zip(tables, codes, strict=True):
         table.who = who
     return ids, near
 
 
-def _spell_alike(tables: Sequence[Table], tick: Tick) -> None:
+def _spell_alike(tables: Sequence[Table], checkpoint: Checkpoint) -> None:
     """Give back the zeros that Excel took from an id, and ignore its case."""
     zero_led: dict[str, set[str]] = defaultdict(set)
     cased: dict[str, str] = {}
     keeps_zeros = []
     for table in tables:
-        tick()
+        checkpoint()
         led = [text for text in table.ids.texts if text[:1] == "0" and text.isdecimal()]
         keeps_zeros.append(bool(led))
         for text in led:
@@ -68,10 +71,10 @@ def _spell_alike(tables: Sequence[Table], tick: Tick) -> None:
         return cased.get(text.upper(), text)
 
     for table, has_zeros in zip(tables, keeps_zeros, strict=True):
-        table.ids = table.ids.respelt(partial(spelling, has_zeros=has_zeros), tick)
+        table.ids = table.ids.mapped(partial(spelling, has_zeros=has_zeros), checkpoint)
 
 
-def _link(tables: Sequence[Table], tick: Tick) -> None:
+def _link(tables: Sequence[Table], checkpoint: Checkpoint) -> None:
     """A table with two kinds of id ties together the tables that have only one of them."""
     order = list(terms())
     for kind in sorted({kind for table in tables for kind in table.other_ids}):
@@ -92,12 +95,16 @@ def _link(tables: Sequence[Table], tick: Tick) -> None:
                 return links.get(text) or text
 
             for table in wanting:
-                table.ids = table.ids.respelt(linked, tick)
+                table.ids = table.ids.mapped(linked, checkpoint)
             for table in gapped:
-                table.ids = table.ids.otherwise(table.other_ids[kind].respelt(linked, tick), tick)
+                table.ids = table.ids.filled_from(
+                    table.other_ids[kind].mapped(linked, checkpoint), checkpoint
+                )
 
 
-def _link_by_name(tables: Sequence[Table], findings: Findings, tick: Tick) -> None:
+def _link_by_name(
+    tables: Sequence[Table], problems: ProblemCollector, checkpoint: Checkpoint
+) -> None:
     """Ids of another kind that match nothing, such as permit numbers, give way to exact names."""
     named = [table for table in tables if table.ids.codes.any() and table.names.codes.any()]
     main = min((table.id_kind for table in named), key=list(terms()).index, default="")
@@ -109,15 +116,17 @@ def _link_by_name(tables: Sequence[Table], findings: Findings, tick: Tick) -> No
     if not apart:
         return
     pairs = (pair for t in named if t.id_kind == main for pair in t.names.pairs(t.ids))
-    ids = _only((_key(name, tick, at), id_) for at, (name, id_) in enumerate(pairs))
-    found = [table.names.respelt(lambda name: ids.get(folded(name), ""), tick) for table in apart]
+    ids = _only((_key(name, checkpoint, at), id_) for at, (name, id_) in enumerate(pairs))
+    found = [
+        table.names.mapped(lambda name: ids.get(folded(name), ""), checkpoint) for table in apart
+    ]
     links = _only(pair for t, each in zip(apart, found, strict=True) for pair in t.ids.pairs(each))
     for table, each in zip(apart, found, strict=True):
         if rows := int(np.count_nonzero(each.codes)):
-            findings.add(TableProblem.LINKED_BY_NAME, table.place, rows=rows)
+            problems.add(TableProblem.LINKED_BY_NAME, table.place, rows=rows)
     for table in tables:
         if table.id_kind in {each.id_kind for each in apart}:
-            table.ids = table.ids.respelt(lambda text: links.get(text) or text, tick)
+            table.ids = table.ids.mapped(lambda text: links.get(text) or text, checkpoint)
 
 
 def _only(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -129,43 +138,49 @@ def _only(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _match_names(
-    tables: Sequence[Table], same_as: Mapping[str, str], findings: Findings, tick: Tick
+    tables: Sequence[Table],
+    same_as: Mapping[str, str],
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> tuple[NearMatch, ...]:
     """A row without an id takes that of its name. Failing that, the name serves as the id."""
     wanting = [table for table in tables if not table.ids.codes.all()]
     if not wanting:
         return ()
     pairs = dict.fromkeys(pair for table in tables for pair in table.names.pairs(table.ids))
-    known = [(_key(name, tick, place), name, id_) for place, (name, id_) in enumerate(pairs)]
+    known = [(_key(name, checkpoint, place), name, id_) for place, (name, id_) in enumerate(pairs)]
     ids = _only((key, id_) for key, _name, id_ in known)
     chosen = {folded(name): id_ for name, id_ in same_as.items()}
     ids |= {key: id_ for key, id_ in chosen.items() if id_}
     lacking = sorted({name for t in wanting for name in t.names.at(t.ids.codes == 0).used()})
-    keys = {name: _key(name, tick, place) for place, name in enumerate(lacking)}
+    keys = {name: _key(name, checkpoint, place) for place, name in enumerate(lacking)}
     spelling = {key: name for name, key in reversed(keys.items())}
     for table in wanting:
         if known:
-            _report(table, keys, ids, findings)
-        stand_ins = table.names.respelt(
-            lambda name: (ids.get(keys[name]) or spelling[keys[name]]) if name in keys else "", tick
+            _report(table, keys, ids, problems)
+        stand_ins = table.names.mapped(
+            lambda name: (ids.get(keys[name]) or spelling[keys[name]]) if name in keys else "",
+            checkpoint,
         )
-        table.ids = table.ids.otherwise(stand_ins, tick)
+        table.ids = table.ids.filled_from(stand_ins, checkpoint)
     sought = [name for key, name in spelling.items() if not ids.get(key) and key not in chosen]
-    near = _near(sorted(sought)[:_NEAR_SOUGHT], known, tick)
+    near = _near(sorted(sought)[:_NEAR_SOUGHT], known, checkpoint)
     for each in near:
-        findings.add(
+        problems.add(
             TableProblem.NEAR_NAME, NOWHERE, name=each.name, id=each.id, other=each.known_name
         )
     return near
 
 
-def _key(name: str, tick: Tick, place: int) -> str:
+def _key(name: str, checkpoint: Checkpoint, place: int) -> str:
     if not place % 5000:
-        tick()
+        checkpoint()
     return folded(name) or name
 
 
-def _report(table: Table, keys: dict[str, str], ids: dict[str, str], findings: Findings) -> None:
+def _report(
+    table: Table, keys: dict[str, str], ids: dict[str, str], problems: ProblemCollector
+) -> None:
     names = table.names
     outcomes = [ids.get(keys.get(name, "")) for name in names.texts]
     lacking = table.ids.codes == 0
@@ -175,9 +190,9 @@ def _report(table: Table, keys: dict[str, str], ids: dict[str, str], findings: F
         (TableProblem.UNMATCHED_NAMES, lacking & ~matched),
     ):
         if rows.any():
-            findings.add(kind, table.place, rows=int(rows.sum()), names=len(names.at(rows).used()))
+            problems.add(kind, table.place, rows=int(rows.sum()), names=len(names.at(rows).used()))
     ambiguous = np.flatnonzero(np.array([id_ == "" for id_ in outcomes])[names.codes] & lacking)
-    findings.add_each(
+    problems.add_each(
         TableProblem.AMBIGUOUS_NAME,
         table.place,
         ambiguous,
@@ -186,7 +201,7 @@ def _report(table: Table, keys: dict[str, str], ids: dict[str, str], findings: F
 
 
 def _near(
-    sought: list[str], known: list[tuple[str, str, str]], tick: Tick
+    sought: list[str], known: list[tuple[str, str, str]], checkpoint: Checkpoint
 ) -> tuple[NearMatch, ...]:
     """Names that are the same but for their legal form and, if they are long, one character."""
     if not sought:
@@ -198,7 +213,7 @@ def _near(
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for place, (key, known_name, id_) in enumerate(known):
         if not place % 1000:
-            tick()
+            checkpoint()
         for variant in _variants(key) & index.keys():
             for name in index[variant]:
                 found[name][id_] = min(known_name, found[name].get(id_, known_name))

@@ -13,9 +13,9 @@ from engine.tables.cells.periods import YEAR, YEAR_END
 from engine.tables.cells.text_columns import distinct
 from engine.tables.cells.values import grade_names
 from engine.tables.cells.vocabulary import content_of, folded, words
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole
-from engine.tables.sheets.table import Part, Table
+from engine.tables.sheets.table import Table, TablePart
 
 # Figures that were rounded differently, as in 亿元 and in 元, still agree.
 _TOLERANCE = 0.005
@@ -27,7 +27,7 @@ class Given:
     """What one Part says of a column: a value for each of its rows, and the Panel's row for it."""
 
     table: Table
-    part: Part
+    part: TablePart
     at: Ints
     values: Floats
 
@@ -43,17 +43,21 @@ class _Rivals:
 
 
 def merge_flags(
-    name: str, givens: Sequence[Given], size: int, bad: int, findings: Findings
+    name: str, givens: Sequence[Given], size: int, bad: int, problems: ProblemCollector
 ) -> Floats:
     """The bad value stands."""
     merged, rivals = _gather(givens, size)
     (np.fmax if bad else np.fmin).at(merged, rivals.at, rivals.values)
-    _report_conflicts(name, givens, rivals, merged, findings, spelt)
+    _report_conflicts(name, givens, rivals, merged, problems, spelt)
     return merged
 
 
 def merge_numbers(
-    name: str, givens: Sequence[Given], size: int, findings: Findings, scale: tuple[str, ...] = ()
+    name: str,
+    givens: Sequence[Given],
+    size: int,
+    problems: ProblemCollector,
+    scale: tuple[str, ...] = (),
 ) -> Floats:
     """The latest of a year stands; of several, the highest number or the lowest grade.
 
@@ -72,7 +76,7 @@ def merge_numbers(
             totals /= np.maximum(1, np.bincount(rivals.at, minlength=size))
         merged[rivals.at[events]] = totals[rivals.at[events]]
     _report_conflicts(
-        name, givens, rivals, merged, findings, lambda v: scale[int(v) - 1] if scale else spelt(v)
+        name, givens, rivals, merged, problems, lambda v: scale[int(v) - 1] if scale else spelt(v)
     )
     return merged
 
@@ -115,7 +119,7 @@ def _report_conflicts(
     givens: Sequence[Given],
     rivals: _Rivals,
     merged: Floats,
-    findings: Findings,
+    problems: ProblemCollector,
     shown: Callable[[float], str],
 ) -> None:
     """Report each value that lost to another for the same date. Events never conflict."""
@@ -143,7 +147,7 @@ def _report_conflicts(
                 "kept": shown(float(merged[given.at[row]])),
             }
 
-        findings.add_each(
+        problems.add_each(
             TableProblem.CONFLICT,
             given.table.place,
             rows - end + len(given.at),

@@ -8,16 +8,16 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.indicators import Indicator
-from engine.tables.cells.grid import Tick
+from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.periods import YEAR
-from engine.tables.cells.text_columns import Labels, united
+from engine.tables.cells.text_columns import TextColumn, sorted_union
 from engine.tables.cells.vocabulary import Content, folded, squeezed, terms
 from engine.tables.joining.merging import Given, merge_flags, merge_numbers, on_one_scale
-from engine.tables.problems import Findings
+from engine.tables.problems import ProblemCollector
 from engine.tables.report import TableRole
-from engine.tables.sheets.column_contents import Tally, is_flag, judge
+from engine.tables.sheets.column_contents import KindCounts, infer_content, is_flag
 from engine.tables.sheets.fields import bad_value, read_field
-from engine.tables.sheets.table import Field, Part, Table
+from engine.tables.sheets.table import ColumnCells, Table, TablePart
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Placed:
     """A Part, with the row of the result that each of its rows goes to."""
 
     table: Table
-    part: Part
+    part: TablePart
     at: Ints
 
 
@@ -34,16 +34,16 @@ class Assembler:
     """`contents` and `grades` fill up as columns are made."""
 
     indicators: Mapping[str, Indicator]
-    findings: Findings
-    tick: Tick
+    problems: ProblemCollector
+    checkpoint: Checkpoint
     contents: dict[str, Content] = field(default_factory=dict)
     grades: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def content(self, name: str, placed: Sequence[Placed]) -> Content:
-        found: Tally = Counter()
+        found: KindCounts = Counter()
         for each in placed:
-            found += each.part.fields[name].tally
-        content = judge(name, found, self.indicators)
+            found += each.part.fields[name].kind_counts
+        content = infer_content(name, found, self.indicators)
         self.contents[name] = (
             Content.YES_NO
             if is_flag(content, found) and any(name in p.table.flags for p in placed)
@@ -51,8 +51,10 @@ class Assembler:
         )
         return content
 
-    def is_number(self, name: str, field: Field) -> bool:
-        return judge(name, field.tally, self.indicators) == Content.NUMBER and bool(field.tally)
+    def is_number(self, name: str, field: ColumnCells) -> bool:
+        return infer_content(name, field.kind_counts, self.indicators) == Content.NUMBER and bool(
+            field.kind_counts
+        )
 
     def numbers(self, name: str, content: Content, placed: Sequence[Placed], size: int) -> Floats:
         fields = [each.part.fields[name] for each in placed]
@@ -65,7 +67,14 @@ class Assembler:
                 p.part,
                 p.at,
                 read_field(
-                    name, content, bad, p.table, p.part, self.indicators, self.findings, self.tick
+                    name,
+                    content,
+                    bad,
+                    p.table,
+                    p.part,
+                    self.indicators,
+                    self.problems,
+                    self.checkpoint,
                 ),
             )
             for p in placed
@@ -78,30 +87,30 @@ class Assembler:
                 replace(g, values=steps[np.nan_to_num(g.values, nan=-1).astype(int)])
                 for g in givens
             ]
-            return merge_numbers(name, givens, size, self.findings, scale)
+            return merge_numbers(name, givens, size, self.problems, scale)
         if self.contents[name] == Content.YES_NO and all(map(_is_binary, givens)):
-            return merge_flags(name, givens, size, bad, self.findings)
+            return merge_flags(name, givens, size, bad, self.problems)
         self.contents[name] = content
-        return merge_numbers(name, givens, size, self.findings)
+        return merge_numbers(name, givens, size, self.problems)
 
     def texts(
         self, name: str, placed: Sequence[Placed], size: int, first: Sequence[Table]
-    ) -> Labels:
+    ) -> TextColumn:
         """Of several, the one from a table in `first`, then the latest, then the last in order."""
         columns = [
             p.table.names.at(p.part.records)
             if name == "name"
-            else Labels.of(p.part.fields[name].cells, self.tick)
+            else TextColumn.of(p.part.fields[name].cells, self.checkpoint)
             for p in placed
         ]
-        texts, codes = united(columns, self.tick)
+        texts, codes = sorted_union(columns, self.checkpoint)
         best = np.zeros(size, np.int64)
         for each, own in zip(placed, codes, strict=True):
-            self.tick()
+            self.checkpoint()
             rank = 2 if each.table in first else each.table.role != TableRole.EVENTS
             standing = rank * YEAR + (each.part.periods % YEAR).astype(np.int64)
             np.maximum.at(best, each.at, np.where(own > 0, standing << 32 | own, 0))
-        return Labels((best & 0xFFFFFFFF).astype(np.int32), texts.tolist())
+        return TextColumn((best & 0xFFFFFFFF).astype(np.int32), texts.tolist())
 
 
 def by_column(placed: Sequence[Placed]) -> dict[str, list[Placed]]:
@@ -129,7 +138,7 @@ def name_alike(tables: Sequence[Table], indicators: Mapping[str, Indicator]) -> 
             table.rename(renamed)
 
 
-def spelt_alike(labels: Labels, years: Ints) -> Labels:
+def spelt_alike(labels: TextColumn, years: Ints) -> TextColumn:
     """One spelling for a region or industry: the commonest in the first year that names it."""
     spellings = defaultdict(list)
     for code, text in enumerate(labels.texts):
@@ -143,7 +152,7 @@ def spelt_alike(labels: Labels, years: Ints) -> Labels:
     chosen = np.arange(len(first), dtype=np.int32)
     for codes in rivals:
         chosen[codes] = min(codes, key=lambda code: (first[code], -counts[code]))
-    return Labels(chosen[labels.codes], labels.texts)
+    return TextColumn(chosen[labels.codes], labels.texts)
 
 
 def add_sums(columns: dict[str, Floats]) -> None:

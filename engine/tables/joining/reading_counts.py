@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Ints
-from engine.tables.cells.grid import Tick
+from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import distinct
 from engine.tables.cells.vocabulary import Content
 from engine.tables.panel import KEYS, Panel
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import Reading, TableReport, TableRole
 from engine.tables.sheets.table import Table
 
@@ -21,8 +21,8 @@ def account(
     panel: Panel,
     outcomes: Sequence[Table | TableReport],
     contents: Mapping[str, Content],
-    findings: Findings,
-    tick: Tick,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> Reading:
     tables = [
         each for each in outcomes if isinstance(each, Table) and each.role != TableRole.SHARED
@@ -42,12 +42,12 @@ def account(
             for t in tables
         )
         if is_alone and table.role != TableRole.SITES:
-            findings.add(TableProblem.NOTHING_MATCHES, table.place)
+            problems.add(TableProblem.NOTHING_MATCHES, table.place)
 
     year = np.searchsorted(panel.years, panel.table["year"].to_numpy())
     known, ones = {}, {}
     for name in (name for name in panel.numbers if name not in KEYS):
-        tick()
+        checkpoint()
         values = panel.table[name].to_numpy()
         known[name] = tuple(
             np.bincount(year[~np.isnan(values)], minlength=len(panel.years)).tolist()

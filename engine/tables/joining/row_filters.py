@@ -6,28 +6,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.tables.cells.grid import Tick, address, spelt
+from engine.tables.cells.grid import Checkpoint, address, spelt
 from engine.tables.cells.periods import YEAR, YEAR_END
 from engine.tables.cells.text_columns import distinct
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole
-from engine.tables.sheets.headings import OWN, PARTIAL, SEPARATE
-from engine.tables.sheets.table import Part, Table
+from engine.tables.sheets.headings import CONSOLIDATED, PARTIAL, SEPARATE
+from engine.tables.sheets.table import Table, TablePart
 
 _NEW_YEAR = 101
 
 
-def keep_own_statements(tables: Sequence[Table], size: int, findings: Findings, tick: Tick) -> None:
+def keep_own_statements(
+    tables: Sequence[Table], size: int, problems: ProblemCollector, checkpoint: Checkpoint
+) -> None:
     """Keep the consolidated year-end rows. `size` is the number of enterprises."""
     ends_in_december = np.zeros(size, bool)
     consolidated: set[str] = set()
     for table in tables:
         if table.role == TableRole.STATEMENTS:
             ends_in_december[table.owners[np.isin(table.periods % YEAR, (0, YEAR_END))]] = True
-        consolidated.update(*(part.fields for part in table.parts if (part.scopes == OWN).any()))
+        consolidated.update(
+            *(part.fields for part in table.parts if (part.scopes == CONSOLIDATED).any())
+        )
     consolidated -= {"industry", "region"}
     for table in tables:
-        tick()
+        checkpoint()
         scopes = np.concatenate([part.scopes for part in table.parts])
         if table.role != TableRole.STATEMENTS and not scopes.any():
             continue
@@ -39,25 +43,27 @@ def keep_own_statements(tables: Sequence[Table], size: int, findings: Findings, 
             kept &= scopes != PARTIAL
         if (scopes == SEPARATE).any():
             years = who.astype(np.int64) * YEAR + periods // YEAR
-            kept &= (scopes != SEPARATE) | ~np.isin(years, years[kept & (scopes == OWN)])
+            kept &= (scopes != SEPARATE) | ~np.isin(years, years[kept & (scopes == CONSOLIDATED)])
         if not kept.all():
-            findings.add(TableProblem.OTHER_STATEMENTS, table.place, rows=int((~kept).sum()))
-        if standing_in := int((kept & (scopes != OWN)).sum()):
-            findings.add(TableProblem.SEPARATE_STATEMENTS, table.place, rows=standing_in)
+            problems.add(TableProblem.OTHER_STATEMENTS, table.place, rows=int((~kept).sum()))
+        if standing_in := int((kept & (scopes != CONSOLIDATED)).sum()):
+            problems.add(TableProblem.SEPARATE_STATEMENTS, table.place, rows=standing_in)
         table.parts = [
             part.at(each)
             for part, each in zip(table.parts, _by_part(kept, table.parts), strict=True)
         ]
 
 
-def drop_repeats(tables: Sequence[Table], findings: Findings, tick: Tick) -> None:
+def drop_repeats(
+    tables: Sequence[Table], problems: ProblemCollector, checkpoint: Checkpoint
+) -> None:
     """Drop a row that is the same as another in every column, in its file or in one like it."""
     alike: dict[tuple[object, ...], list[tuple[Table, int]]] = defaultdict(list)
     for table in tables:
         for place, part in enumerate(table.parts):
             alike[table.role, *sorted(part.fields)].append((table, place))
     for group in alike.values():
-        tick()
+        checkpoint()
         parts = [table.parts[place] for table, place in group]
         keys = np.concatenate([_keys(table, table.parts[place]) for table, place in group])
         suspects = shares_its_key(keys)
@@ -65,7 +71,7 @@ def drop_repeats(tables: Sequence[Table], findings: Findings, tick: Tick) -> Non
             continue
         marks = np.concatenate(
             [
-                _marks(part, rows, tick)
+                _marks(part, rows, checkpoint)
                 for part, rows in zip(parts, _by_part(suspects, parts), strict=True)
             ]
         )
@@ -77,10 +83,10 @@ def drop_repeats(tables: Sequence[Table], findings: Findings, tick: Tick) -> Non
             group, parts, _by_part(repeated, parts), strict=True
         ):
             if not place:
-                _report_repeats(table, table.rows[part.records[again]], findings)
+                _report_repeats(table, table.rows[part.records[again]], problems)
             table.parts[place] = part.at(~again)
             if table.role != TableRole.EVENTS and not place:
-                _report_combined(table, table.parts[place], findings)
+                _report_combined(table, table.parts[place], problems)
 
 
 def shares_its_key(keys: Ints) -> Bools:
@@ -93,18 +99,18 @@ def shares_its_key(keys: Ints) -> Bools:
     return shared
 
 
-def _report_repeats(table: Table, rows: Ints, findings: Findings) -> None:
-    findings.add_each(
+def _report_repeats(table: Table, rows: Ints, problems: ProblemCollector) -> None:
+    problems.add_each(
         TableProblem.REPEAT, table.place, rows, lambda row: (address(row, table.key_column), {})
     )
 
 
-def _report_combined(table: Table, part: Part, findings: Findings) -> None:
+def _report_combined(table: Table, part: TablePart, problems: ProblemCollector) -> None:
     if rows := len(part.records) - len(distinct(_keys(table, part))):
-        findings.add(TableProblem.COMBINED, table.place, rows=rows)
+        problems.add(TableProblem.COMBINED, table.place, rows=rows)
 
 
-def _keys(table: Table, part: Part) -> Ints:
+def _keys(table: Table, part: TablePart) -> Ints:
     keys: Ints = table.who[part.records].astype(np.int64) * YEAR * YEAR + part.periods
     return keys
 
@@ -121,16 +127,17 @@ def _at_year_end(who: Ints, periods: Ints, ends_in_december: Bools) -> Bools:
     return at_end
 
 
-def _by_part(rows: Bools, parts: Sequence[Part]) -> list[Bools]:
+def _by_part(rows: Bools, parts: Sequence[TablePart]) -> list[Bools]:
     return np.split(rows, np.cumsum([len(part.records) for part in parts])[:-1])
 
 
-def _marks(part: Part, rows: Bools, tick: Tick) -> Ints:
+def _marks(part: TablePart, rows: Bools, checkpoint: Checkpoint) -> Ints:
     """A number for each of these rows that is the same only if all their cells are."""
     marks = np.zeros(int(rows.sum()), np.int64)
     for name in sorted(part.fields) if len(marks) else ():
         cells = part.fields[name].cells.at(rows)
         marks = (
-            marks * 1_000_003 + cells.each(lambda c: hash(spelt(c)), np.int64, tick)[cells.codes]
+            marks * 1_000_003
+            + cells.each(lambda c: hash(spelt(c)), np.int64, checkpoint)[cells.codes]
         )
     return marks

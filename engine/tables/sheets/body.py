@@ -7,10 +7,10 @@ from enum import IntEnum
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.tables.cells.grid import Cell, Grid, Tick, address
+from engine.tables.cells.grid import Cell, Checkpoint, Grid, address
 from engine.tables.cells.periods import period, year_named
 from engine.tables.cells.vocabulary import folded, recognise, squeezed, words
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.sheets.headings import known_name
 from engine.tables.sheets.layout import Layout, is_value
 
@@ -20,7 +20,7 @@ _REMARK = re.compile(r"。|^[#`]|^\*(?!ST)")
 _MOST_REMARKS = 2000
 
 
-class _Says(IntEnum):
+class _KeyKind(IntEnum):
     NOTHING = 0
     CODE = 1
     LETTERS = 2
@@ -50,29 +50,29 @@ def find_body(
     layout: Layout,
     filled: Ints,
     key_columns: tuple[int | None, int | None],
-    findings: Findings,
-    tick: Tick,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> Body:
     """`key_columns` are those of the id and the name."""
     rows = np.flatnonzero(filled[layout.bottom + 1 :]) + layout.bottom + 1
     first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
     key = next(place for place in (*key_columns, first) if place is not None)
-    said = _judged(grid, rows, first, key, key_columns[1], tick)
+    kinds = _row_kinds(grid, rows, first, key, key_columns[1], checkpoint)
     # Alone in a row, words are an enterprise only in the column of names.
-    is_stray = (said == _Says.NOTHING) | (
-        (said == _Says.WORDS) & (key == key_columns[0]) & grid.columns[key].filled()[rows]
+    is_stray = (kinds == _KeyKind.NOTHING) | (
+        (kinds == _KeyKind.WORDS) & (key == key_columns[0]) & grid.columns[key].filled()[rows]
     )
     is_sparse = filled[rows] <= max(1, len(layout.headings) // 3)
     notes = (
-        (said == _Says.NOTE)
-        | ((said == _Says.REMARK) & is_sparse)
+        (kinds == _KeyKind.NOTE)
+        | ((kinds == _KeyKind.REMARK) & is_sparse)
         | (is_stray & (filled[rows] == 1))
     )
-    totals = said == _Says.TOTAL
-    suspects = (said == _Says.HEADER) | _holding(grid, layout.headings[key].text)[rows]
-    repeats, stop = _headers_again(grid, layout, rows, suspects, tick)
+    totals = kinds == _KeyKind.TOTAL
+    suspects = (kinds == _KeyKind.HEADER) | _rows_holding(grid, layout.headings[key].text)[rows]
+    repeats, stop = _repeated_headers(grid, layout, rows, suspects, checkpoint)
     data = ~(notes | totals | repeats)
-    stop = min(stop, _other_table(grid, filled, rows[data], said[data] > _Says.CODE))
+    stop = min(stop, _next_table_row(grid, filled, rows[data], kinds[data] > _KeyKind.CODE))
     data &= rows < stop
     next_start = None
     if stop < grid.height:
@@ -83,8 +83,8 @@ def find_body(
         column, text = next((at, cell) for at, cell in enumerate(grid.row(row)) if cell)
         return address(row, column), {"text": text[:60]}
 
-    findings.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
-    data &= ~_too_long(grid, layout, rows, data, findings)
+    problems.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
+    data &= ~_overlong_rows(grid, layout, rows, data, problems)
     remarks = {
         row: " ".join(filter(None, grid.row(row, 50)))
         for row in rows[notes & within][:_MOST_REMARKS].tolist()
@@ -93,23 +93,25 @@ def find_body(
     return Body(rows[data].astype(np.int32), years, tuple(remarks.values()), next_start)
 
 
-def _judged(grid: Grid, rows: Ints, first: int, key: int, name: int | None, tick: Tick) -> Ints:
+def _row_kinds(
+    grid: Grid, rows: Ints, first: int, key: int, name: int | None, checkpoint: Checkpoint
+) -> Ints:
     """What each row's key says. Without one, its name does. A total or note may lead the row."""
-    said = _said(grid, key, rows, tick)
-    blank = said == _Says.NOTHING
+    kinds = _column_kinds(grid, key, rows, checkpoint)
+    blank = kinds == _KeyKind.NOTHING
     if name is not None:
-        said[blank] = _said(grid, name, rows[blank], tick)
+        kinds[blank] = _column_kinds(grid, name, rows[blank], checkpoint)
     if first == key:
-        return said
-    leading = _said(grid, first, rows, tick)
-    leads = (leading == _Says.NOTE) | (blank & (leading > np.maximum(said, _Says.WORDS)))
+        return kinds
+    leading = _column_kinds(grid, first, rows, checkpoint)
+    leads = (leading == _KeyKind.NOTE) | (blank & (leading > np.maximum(kinds, _KeyKind.WORDS)))
     # A total may count the enterprises where their names stand: 小计, 12家.
-    if first != name and 2 * np.count_nonzero(totals := leading == _Says.TOTAL) < len(rows):
+    if first != name and 2 * np.count_nonzero(totals := leading == _KeyKind.TOTAL) < len(rows):
         leads |= totals
-    return np.where(leads, leading, said)
+    return np.where(leads, leading, kinds)
 
 
-def _holding(grid: Grid, text: str) -> Bools:
+def _rows_holding(grid: Grid, text: str) -> Bools:
     """The rows that have this text in any column."""
     found = np.zeros(grid.height, bool)
     for cells in grid.columns if text else ():
@@ -117,44 +119,44 @@ def _holding(grid: Grid, text: str) -> Bools:
     return found
 
 
-def _said(grid: Grid, column: int, rows: Ints, tick: Tick) -> Ints:
+def _column_kinds(grid: Grid, column: int, rows: Ints, checkpoint: Checkpoint) -> Ints:
     cells = grid.columns[column].at(rows)
-    said: Ints = cells.each(_says, np.int8, tick)[cells.codes]
-    return said
+    kinds: Ints = cells.each(_key_kind, np.int8, checkpoint)[cells.codes]
+    return kinds
 
 
-def _says(cell: Cell) -> _Says:
+def _key_kind(cell: Cell) -> _KeyKind:
     if not isinstance(cell, str):
-        return _Says.CODE
+        return _KeyKind.CODE
     if _CODE.fullmatch(cell):
-        return _Says.CODE
+        return _KeyKind.CODE
     if not cell:
-        return _Says.NOTHING
+        return _KeyKind.NOTHING
     text = squeezed(cell[:100])
     key = text if text.isalnum() else folded(text)
     if re.fullmatch(words().total, key):
-        return _Says.TOTAL
+        return _KeyKind.TOTAL
     if re.fullmatch(words().hint, text):
-        return _Says.NOTE
+        return _KeyKind.NOTE
     noted = re.match(words().note, key)
     if ":" in cell or "：" in cell:
-        return _Says.NOTE if noted else _Says.REMARK
+        return _KeyKind.NOTE if noted else _KeyKind.REMARK
     if recognise(cell):
-        return _Says.HEADER
+        return _KeyKind.HEADER
     if cell.isascii() and cell.isalpha():
-        return _Says.LETTERS
+        return _KeyKind.LETTERS
     is_remark = (noted and len(noted[0]) > 1) or _REMARK.search(cell)
-    return _Says.REMARK if is_remark or ("年" in cell and year_named([cell])) else _Says.WORDS
+    return _KeyKind.REMARK if is_remark or ("年" in cell and year_named([cell])) else _KeyKind.WORDS
 
 
-def _headers_again(
-    grid: Grid, layout: Layout, rows: Ints, suspects: Bools, tick: Tick
+def _repeated_headers(
+    grid: Grid, layout: Layout, rows: Ints, suspects: Bools, checkpoint: Checkpoint
 ) -> tuple[Bools, int]:
     """The rows that repeat the header, as on each printed page, and the first of another one."""
     header = [grid.row(row) for row in range(layout.top, layout.bottom + 1)]
     repeats = np.zeros(len(rows), bool)
     for place in np.flatnonzero(suspects):
-        tick()
+        checkpoint()
         row = int(rows[place])
         cells = grid.row(row)
         if cells in header:
@@ -169,9 +171,9 @@ def _headers_again(
     return repeats, grid.height
 
 
-def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools) -> int:
+def _next_table_row(grid: Grid, filled: Ints, rows: Ints, has_word_key: Bools) -> int:
     """The header of a summary or the like: after a gap, words where the table has values."""
-    after_gap = np.flatnonzero((np.diff(rows) > 1) & worded[1:] & (filled[rows[1:]] > 1)) + 1
+    after_gap = np.flatnonzero((np.diff(rows) > 1) & has_word_key[1:] & (filled[rows[1:]] > 1)) + 1
     for place in after_gap[:_MOST_REMARKS].tolist():
         row, last = int(rows[place]), int(rows[place - 1])
         above = {at: cell for at, cell in enumerate(grid.row(last)) if cell}
@@ -184,7 +186,9 @@ def _other_table(grid: Grid, filled: Ints, rows: Ints, worded: Bools) -> int:
     return grid.height
 
 
-def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Findings) -> Bools:
+def _overlong_rows(
+    grid: Grid, layout: Layout, rows: Ints, data: Bools, problems: ProblemCollector
+) -> Bools:
     """In a text file, a separator left unquoted moves every later value into the wrong column."""
     if not grid.separator or grid.lengths is None or not data.any():
         return np.zeros(len(rows), bool)
@@ -194,12 +198,12 @@ def _too_long(grid: Grid, layout: Layout, rows: Ints, data: Bools, findings: Fin
     for cells in grid.columns[named:]:
         long |= cells.filled()[rows]
     long &= data & (grid.lengths[rows] > header)
-    findings.add_each(
+    problems.add_each(
         TableProblem.ROW_TOO_LONG, grid.place, rows[long], lambda row: (address(row, header), {})
     )
     short = rows[data & (grid.lengths[rows] < header)].tolist()
     if short == [grid.height - 1]:
-        findings.add(TableProblem.ENDS_EARLY, grid.cell(short[0], int(grid.lengths[-1])))
+        problems.add(TableProblem.ENDS_EARLY, grid.cell(short[0], int(grid.lengths[-1])))
     return long
 
 

@@ -15,7 +15,7 @@ _YEARS_AT_AN_END = re.compile(r"[\d\s~至年-]{4,}$|^[\d\s~至年-]{4,}")
 _MEASURE_IN_TITLE = re.compile(r"指[标標](?:名[称稱])?\s*[:：]\s*(.+)")
 
 
-def surroundings(place: Place, titles: Sequence[str]) -> str:
+def context_text(place: Place, titles: Sequence[str]) -> str:
     """The titles and the names of the sheet and the file, folded."""
     return folded(" ".join((*titles, place.sheet, PurePosixPath(place.file).stem)))
 
@@ -34,7 +34,7 @@ def subject(place: Place, titles: Sequence[str]) -> str:
     return split_period(sheet or file)[0].strip() or "value"
 
 
-def vague_names(context: str) -> dict[str, tuple[str, int]]:
+def names_in_context(context: str) -> dict[str, tuple[str, int]]:
     """The known name and rank of headers such as 是否达标, which depend on this folded text."""
     return {
         folded(header): (name, 2000 + place)
@@ -44,7 +44,7 @@ def vague_names(context: str) -> dict[str, tuple[str, int]]:
     }
 
 
-def key_in_values(header: str, texts: Sequence[str]) -> str:
+def key_kind_from_values(header: str, texts: Sequence[str]) -> str:
     """The kind of id, or "name", that nearly all of a column's texts are. Else ""."""
     if not texts or re.search(words().other_party, folded(header)):
         return ""
@@ -52,7 +52,7 @@ def key_in_values(header: str, texts: Sequence[str]) -> str:
     return kind if count >= 0.7 * len(texts) else ""
 
 
-def runs_across(headings: Sequence[Heading]) -> bool:
+def is_transposed(headings: Sequence[Heading]) -> bool:
     """Whether each enterprise has a column, as in a series of dates from Wind."""
     keyed = sum(any(map(_kind_of_key, each.parts)) for each in headings)
     return keyed >= max(2, len(headings) / 2)

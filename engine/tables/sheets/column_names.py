@@ -10,19 +10,24 @@ from engine.arrays import Ints
 from engine.tables.cells.grid import Cells, Grid, letters, spelt
 from engine.tables.cells.vocabulary import Content, content_of, folded, recognise, terms
 from engine.tables.options import LEFT_OUT, OWN_NAME
-from engine.tables.sheets.column_contents import Sort, cannot_be_yes_no, share, tally
-from engine.tables.sheets.column_inference import key_in_values, subject, surroundings, vague_names
-from engine.tables.sheets.headings import OWN, Heading, heading, is_unit, scope_of
+from engine.tables.sheets.column_contents import CellKind, cannot_be_yes_no, count_kinds, share
+from engine.tables.sheets.column_inference import (
+    context_text,
+    key_kind_from_values,
+    names_in_context,
+    subject,
+)
+from engine.tables.sheets.headings import CONSOLIDATED, Heading, heading, is_unit, scope_of
 from engine.tables.sheets.layout import Layout
 
 UNIT = "(unit)"
-_WHO = ("name", "industry", "region")
+_DESCRIPTIVE = ("name", "industry", "region")
 _SAMPLED_ROWS = 5000
 _KEY_WITHIN = 10
 
 
 @dataclass(frozen=True)
-class Column:
+class NamedColumn:
     """key: the same for this column in every year's file, and for every year of a wide table.
     name: a known name, its own, `UNIT` or `LEFT_OUT`.
     known: the known name that the header has, even if another column is read under it.
@@ -40,28 +45,32 @@ class Column:
     @property
     def when(self) -> tuple[int, int]:
         """The period and the scope that set it apart from others of its name."""
-        return self.period, self.heading.scope if self.period else OWN
+        return self.period, self.heading.scope if self.period else CONSOLIDATED
 
 
-class Choices:
+class ColumnChoices:
     """What the user has said that headers mean, exactly or apart from case and spacing."""
 
-    def __init__(self, said: Mapping[str, str]) -> None:
-        self._said = {folded(header) or header: name for header, name in said.items()} | dict(said)
+    def __init__(self, chosen: Mapping[str, str]) -> None:
+        self._names = {folded(header) or header: name for header, name in chosen.items()} | dict(
+            chosen
+        )
 
     def of(self, *headers: str) -> str:
         keys = (*headers, *map(folded, headers))
-        name = next((self._said[key] for key in keys if key and key in self._said), "")
+        name = next((self._names[key] for key in keys if key and key in self._names), "")
         known = name not in (OWN_NAME, LEFT_OUT) and recognise(name)
         return known[0] if known else name
 
 
-def name_columns(grid: Grid, layout: Layout, rows: Ints, choices: Choices) -> list[Column]:
-    sample, about = rows[:_SAMPLED_ROWS], subject(grid.place, layout.titles)
+def name_columns(
+    grid: Grid, layout: Layout, rows: Ints, choices: ColumnChoices
+) -> list[NamedColumn]:
+    sample, table_subject = rows[:_SAMPLED_ROWS], subject(grid.place, layout.titles)
     headers = [each.text for each in layout.headings]
-    vague = vague_names(surroundings(grid.place, (*layout.titles, *headers)))
+    vague = names_in_context(context_text(grid.place, (*layout.titles, *headers)))
 
-    def cells(column: Column) -> Cells:
+    def cells(column: NamedColumn) -> Cells:
         return grid.columns[column.index].at(sample)
 
     present = [
@@ -72,43 +81,52 @@ def name_columns(grid: Grid, layout: Layout, rows: Ints, choices: Choices) -> li
     columns, seen = [], Counter[object]()
     for index, each in present:
         seen[each.stem, each.period, each.scope] += bool(each.stem)
-        twin = seen[each.stem, each.period, each.scope]
+        occurrence = seen[each.stem, each.period, each.scope]
         known, rank = vague.get(folded(each.stem), (each.known, each.rank))
         found = replace(each, known=known, rank=rank)
-        columns.append(_first_guess(index, found, choices, about, twin))
-    columns = [column if column.chosen else _checked(column, cells) for column in columns]
-    columns = _with_periods(_with_id(_with_key(columns, cells), cells), choices)
-    return _distinct(_with_measures(columns))
+        columns.append(_first_guess(index, found, choices, table_subject, occurrence))
+    columns = [column if column.chosen else _checked_by_values(column, cells) for column in columns]
+    columns = _with_periods(_with_id(_with_inferred_key(columns, cells), cells), choices)
+    return _with_distinct_names(_with_measures(columns))
 
 
-def _first_guess(index: int, found: Heading, choices: Choices, about: str, twin: int) -> Column:
-    """`about` names a column headed by a year alone. `twin` counts this header's columns so far."""
+def _first_guess(
+    index: int, found: Heading, choices: ColumnChoices, table_subject: str, occurrence: int
+) -> NamedColumn:
+    """Name a column from its header and the user's choices, before its values are looked at.
+
+    table_subject: the name for a column that is headed by a year alone.
+    occurrence: 1 for the first column with this header, 2 for the second, and so on.
+    """
     if found.period and not found.stem:
-        named = heading([about])
+        named = heading([table_subject])
         found = replace(
-            found, stem=named.stem or about, known=named.known, unit=found.unit or named.unit
+            found,
+            stem=named.stem or table_subject,
+            known=named.known,
+            unit=found.unit or named.unit,
         )
     key = found.stem or found.text or f"Column {letters(index)}"
     full = " ".join(found.parts)
-    if twin > 1:
-        key = f"{key} ({twin})"
-        said = choices.of(key) or (choices.of(full) if len(found.parts) > 1 else "")
+    if occurrence > 1:
+        key = f"{key} ({occurrence})"
+        chosen = choices.of(key) or (choices.of(full) if len(found.parts) > 1 else "")
     else:
-        said = choices.of(full, found.text, key, *reversed(found.parts))
-    known = found.known if not said else "" if said in (OWN_NAME, LEFT_OUT) else said
-    name = LEFT_OUT if said == LEFT_OUT else known or found.text or key
-    return Column(index, found, key, name, known, bool(said))
+        chosen = choices.of(full, found.text, key, *reversed(found.parts))
+    known = found.known if not chosen else "" if chosen in (OWN_NAME, LEFT_OUT) else chosen
+    name = LEFT_OUT if chosen == LEFT_OUT else known or found.text or key
+    return NamedColumn(index, found, key, name, known, bool(chosen))
 
 
-def _own(column: Column) -> Column:
+def _under_own_name(column: NamedColumn) -> NamedColumn:
     name = column.key if column.period else column.heading.text or column.key
     return replace(column, name=name, known="")
 
 
-def _checked(column: Column, cells: Callable[[Column], Cells]) -> Column:
+def _checked_by_values(column: NamedColumn, cells: Callable[[NamedColumn], Cells]) -> NamedColumn:
     """Some headers mean different things in different files, and the values tell which."""
-    if content_of(column.known) == Content.YES_NO and cannot_be_yes_no(tally(cells(column))):
-        return _own(column)
+    if content_of(column.known) == Content.YES_NO and cannot_be_yes_no(count_kinds(cells(column))):
+        return _under_own_name(column)
     if folded(column.key) in ("单位", "unit", "units", "计量单位", "金额单位", "货币单位"):
         texts = _texts(cells(column))
         if texts and all(map(is_unit, texts)):
@@ -116,13 +134,13 @@ def _checked(column: Column, cells: Callable[[Column], Cells]) -> Column:
     if column.known == "statement_type":
         scopes = [scope_of(text) for text in _texts(cells(column))]
         if not scopes or scopes.count(None) > len(scopes) / 3:
-            return _own(column)
+            return _under_own_name(column)
     if (
         folded(column.key) in ("area", "index")
-        and share(tally(cells(column)), Sort.NUMBER) > 0.5
+        and share(count_kinds(cells(column)), CellKind.NUMBER) > 0.5
         and not _is_serial(cells(column))
     ):
-        return _own(column)
+        return _under_own_name(column)
     if not column.heading.parts and _is_serial(cells(column)):
         return replace(column, name="row_number", known="row_number")
     return column
@@ -143,57 +161,67 @@ def _is_serial(cells: Cells) -> bool:
     )
 
 
-def _with_key(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
+def _with_inferred_key(
+    columns: list[NamedColumn], cells: Callable[[NamedColumn], Cells]
+) -> list[NamedColumn]:
     """Where no header names an id, values may show one; or names, if there are none of those."""
     if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
         return columns
     has_names = any(column.known == "name" for column in columns)
     for place, column in enumerate(columns[:_KEY_WITHIN]):
         if not column.chosen and content_of(column.known) in (None, Content.PERIOD):
-            known = key_in_values(column.key, _texts(cells(column)))
+            known = key_kind_from_values(column.key, _texts(cells(column)))
             if known and not (known == "name" and has_names):
                 columns[place] = replace(column, name=known, known=known)
                 has_names |= known == "name"
     return columns
 
 
-def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Column]:
+def _with_id(
+    columns: list[NamedColumn], cells: Callable[[NamedColumn], Cells]
+) -> list[NamedColumn]:
     """The best id column is named "id". The others keep their `known` kind, to link files."""
     names = [column for column in columns if column.known == "name"]
     periods = [column for column in columns if content_of(column.known) == Content.PERIOD]
     ids = [c for c in columns if content_of(c.known) == Content.ID and c.known != "row_number"]
     numbers = [column for column in columns if column.known == "row_number"]
 
-    def variety(*some: Column) -> int:
+    def distinct_count(*some: NamedColumn) -> int:
         known = cells(some[0]).filled()
         return len(set(zip(*(cells(c).codes[known].tolist() for c in some), strict=True)))
 
-    def stays_with_its_name(column: Column) -> bool:
-        return variety(column) == variety(column, names[0]) < int(cells(column).filled().sum())
+    def stays_with_its_name(column: NamedColumn) -> bool:
+        return (
+            distinct_count(column)
+            == distinct_count(column, names[0])
+            < int(cells(column).filled().sum())
+        )
 
     if not ids:
         vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
         ids = [c for c in vague if not names or not _is_serial(cells(c)) or stays_with_its_name(c)]
 
-    def counts_records(column: Column) -> bool:
+    def is_row_key(column: NamedColumn) -> bool:
         """A database's own key is new in every row, while the enterprise recurs over time."""
         rows = len(cells(column).codes)
-        if column.chosen or not periods or variety(column) < rows or rows < 6:
+        if column.chosen or not periods or distinct_count(column) < rows or rows < 6:
             return False
         others = [other for other in ids if other is not column]
         if column.known == "row_number" or _is_serial(cells(column)):
             others += names
-        return any(variety(o) <= 0.7 * variety(o, periods[0]) >= 0.35 * rows for o in others)
+        return any(
+            distinct_count(o) <= 0.7 * distinct_count(o, periods[0]) >= 0.35 * rows for o in others
+        )
 
-    records = [c for c in ids if folded(c.key) in ("id", "编号", "no", "nr") and counts_records(c)]
-    ids = [column for column in ids if column not in records]
+    row_keys = [c for c in ids if folded(c.key) in ("id", "编号", "no", "nr") and is_row_key(c)]
+    ids = [column for column in ids if column not in row_keys]
     order = list(terms())
-    most = max(map(variety, ids), default=0)
+    most = max(map(distinct_count, ids), default=0)
     best = min(
         ids,
         key=lambda c: (
             not c.chosen,
-            variety(c) < 0.8 * most,
+            distinct_count(c) < 0.8 * most,
             order.index(c.known),
             c.heading.rank,
             c.key,
@@ -201,17 +229,17 @@ def _with_id(columns: list[Column], cells: Callable[[Column], Cells]) -> list[Co
         default=None,
     )
 
-    def renamed(column: Column) -> Column:
+    def renamed(column: NamedColumn) -> NamedColumn:
         if column is best:
             return replace(column, name="id", known=column.known.replace("row_number", "id"))
-        if column in records or column in numbers:
+        if column in row_keys or column in numbers:
             return replace(column, name=LEFT_OUT, known="")
-        return replace(_own(column), known=column.known) if column in ids else column
+        return replace(_under_own_name(column), known=column.known) if column in ids else column
 
     return list(map(renamed, columns))
 
 
-def _with_periods(columns: list[Column], choices: Choices) -> list[Column]:
+def _with_periods(columns: list[NamedColumn], choices: ColumnChoices) -> list[NamedColumn]:
     """Periods in headers count only where no column gives the year."""
     dated = [
         c
@@ -223,20 +251,22 @@ def _with_periods(columns: list[Column], choices: Choices) -> list[Column]:
     wide = "year" not in names and ("date" not in names or max(series.values(), default=0) > 1)
     changed = {}
     for column in dated:
-        if column.name == LEFT_OUT or (column.known in _WHO and series[column.key] == 1):
+        if column.name == LEFT_OUT or (column.known in _DESCRIPTIVE and series[column.key] == 1):
             continue
         if wide:
             changed[column.index] = replace(
                 column, name=column.known or column.key, period=column.heading.period
             )
         elif not (column.chosen and choices.of(column.heading.text)):
-            changed[column.index] = _own(column)
+            changed[column.index] = _under_own_name(column)
     if wide and changed:
-        changed |= {column.index: _own(column) for column in columns if column.name == "date"}
+        changed |= {
+            column.index: _under_own_name(column) for column in columns if column.name == "date"
+        }
     return [changed.get(column.index, column) for column in columns]
 
 
-def _with_measures(columns: list[Column]) -> list[Column]:
+def _with_measures(columns: list[NamedColumn]) -> list[NamedColumn]:
     """A column of measure names needs one of values, or columns headed by years alone."""
     names = {column.name for column in columns}
     years = [
@@ -251,16 +281,18 @@ def _with_measures(columns: list[Column]) -> list[Column]:
         ]
     if {"measure_name", "measure_value"} <= names:
         return columns
-    return [_own(c) if c.name in ("measure_name", "measure_value") else c for c in columns]
+    return [
+        _under_own_name(c) if c.name in ("measure_name", "measure_value") else c for c in columns
+    ]
 
 
-def _distinct(columns: list[Column]) -> list[Column]:
+def _with_distinct_names(columns: list[NamedColumn]) -> list[NamedColumn]:
     """Of columns with one name, the best fit keeps it, and the others take their own."""
-    rivals = defaultdict(list)
+    by_name = defaultdict(list)
     for column in columns:
-        rivals[column.name, column.when].append(column)
-    taken, changed = set(rivals), {}
-    for (name, when), group in rivals.items():
+        by_name[column.name, column.when].append(column)
+    taken, changed = set(by_name), {}
+    for (name, when), group in by_name.items():
         group.sort(
             key=lambda c: (not c.chosen, not c.known, c.heading.scope, c.heading.rank, c.key)
         )
@@ -278,9 +310,9 @@ def _distinct(columns: list[Column]) -> list[Column]:
     return [changed.get(column.index, column) for column in columns]
 
 
-def _other_names(column: Column) -> Iterator[str]:
+def _other_names(column: NamedColumn) -> Iterator[str]:
     """Its own header, then that with its groups, then numbered ones."""
-    own = _own(column).name
+    own = _under_own_name(column).name
     yield own
     parts = (part for part in column.heading.parts if not column.period or heading([part]).stem)
     yield " ".join(parts) or own

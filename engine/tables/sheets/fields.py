@@ -8,20 +8,20 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.indicators import Indicator, Kind
-from engine.tables.cells.grid import BATCH, Cell, Tick, address, spelt
+from engine.tables.cells.grid import BATCH, Cell, Checkpoint, address, spelt
 from engine.tables.cells.values import (
     UNREADABLE,
     answer,
     decimal_mark,
     grade,
-    names_a_fault,
+    is_phrased_as_fault,
     number,
     numbers,
 )
 from engine.tables.cells.vocabulary import Content, folded, words
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.sheets.column_contents import holds_counts
-from engine.tables.sheets.table import Field, Part, Table
+from engine.tables.sheets.table import ColumnCells, Table, TablePart
 
 # Beyond this a number is a placeholder or a fault, and would overflow in single precision.
 _LARGEST = 1e30
@@ -34,21 +34,21 @@ def read_field(
     content: Content,
     bad: int,
     table: Table,
-    part: Part,
+    part: TablePart,
     indicators: Mapping[str, Indicator],
-    findings: Findings,
-    tick: Tick,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> Floats:
     """A value for each row, NaN where unknown. Grades are places in `grade_names`."""
     field = part.fields[name]
     if content == Content.YES_NO:
-        values = flag_values(name, field, bad, indicators, tick)
+        values = flag_values(name, field, bad, indicators, checkpoint)
         if _counts(name, field, indicators):
-            findings.add(TableProblem.COUNTS, table.place, column=field.header)
+            problems.add(TableProblem.COUNTS, table.place, column=field.header)
     elif content == Content.GRADE:
-        values = field.cells.each(grade, float, tick)
+        values = field.cells.each(grade, float, checkpoint)
     else:
-        values = _numbers(table, field, findings, tick)
+        values = _numbers(table, field, problems, checkpoint)
     unreadable = np.isinf(values)
     if unreadable.any():
         values[unreadable] = np.nan
@@ -58,26 +58,26 @@ def read_field(
             return cell, {"value": spelt(field.cells[row])[:60], "content": content}
 
         rows = np.flatnonzero(unreadable[field.cells.codes])
-        findings.add_each(TableProblem.UNREADABLE, table.place, rows, describe, field.header)
+        problems.add_each(TableProblem.UNREADABLE, table.place, rows, describe, field.header)
     values = values[field.cells.codes]
     return values if field.sizes is None or field.converts else _scaled(values, field.sizes)
 
 
-def bad_value(name: str, fields: Iterable[Field], indicators: Mapping[str, Indicator]) -> int:
+def bad_value(name: str, fields: Iterable[ColumnCells], indicators: Mapping[str, Indicator]) -> int:
     """The indicator's. Any other column's is 1, unless it speaks of passes, such as 合格."""
     if name in indicators:
         return indicators[name].bad
     texts = (text for field in fields for text in field.cells.texts[:MARK_SAMPLE].tolist())
     is_adverse = bool(re.search(words().adverse_header, folded(name)))
-    return int(is_adverse or names_a_fault([*texts, *([] if name.isascii() else [name])]))
+    return int(is_adverse or is_phrased_as_fault([*texts, *([] if name.isascii() else [name])]))
 
 
 def flag_values(
     name: str,
-    field: Field,
+    field: ColumnCells,
     bad: int,
     indicators: Mapping[str, Indicator],
-    tick: Tick = lambda: None,
+    checkpoint: Checkpoint = lambda: None,
 ) -> Floats:
     """0, 1, NaN or `UNREADABLE` for each of the field's distinct values."""
     texts = field.cells.texts[:MARK_SAMPLE].tolist()
@@ -95,11 +95,11 @@ def flag_values(
             return 1
         return answer(cell, bad)
 
-    values: Floats = field.cells.each(read, float, tick)
+    values: Floats = field.cells.each(read, float, checkpoint)
     return values
 
 
-def mark_sample(field: Field) -> list[str]:
+def decimal_mark_sample(field: ColumnCells) -> list[str]:
     """Some of the texts that may show which mark is the decimal one."""
     texts = field.cells.texts
     spread = texts[:: max(1, len(texts) // (10 * MARK_SAMPLE))].tolist()
@@ -111,20 +111,22 @@ def _is_counted(name: str, indicators: Mapping[str, Indicator]) -> bool:
     return indicator is not None and indicator.kind == Kind.INCIDENT and indicator.bad == 1
 
 
-def _counts(name: str, field: Field, indicators: Mapping[str, Indicator]) -> bool:
+def _counts(name: str, field: ColumnCells, indicators: Mapping[str, Indicator]) -> bool:
     return _is_counted(name, indicators) and (
-        holds_counts(field.tally) or bool(re.search("[(（][次件起][)）]", field.header))
+        holds_counts(field.kind_counts) or bool(re.search("[(（][次件起][)）]", field.header))
     )
 
 
-def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floats:
-    sample = mark_sample(field)
+def _numbers(
+    table: Table, field: ColumnCells, problems: ProblemCollector, checkpoint: Checkpoint
+) -> Floats:
+    sample = decimal_mark_sample(field)
     proven = decimal_mark(sample)
     mark = proven or table.decimal_mark
     if proven == "" and not table.sure_of_mark:
         example = next(text for text in sample if decimal_mark([text]) == "")
         read = spelt(number(example, mark))
-        findings.add(
+        problems.add(
             TableProblem.AMBIGUOUS_NUMBER,
             table.place,
             column=field.header,
@@ -135,7 +137,7 @@ def _numbers(table: Table, field: Field, findings: Findings, tick: Tick) -> Floa
     values = np.concatenate([np.full(len(field.cells.texts), np.nan), field.cells.numbers])
     written = np.flatnonzero(field.cells.texts != "")
     for start in range(0, len(written), BATCH):
-        tick()
+        checkpoint()
         places = written[start : start + BATCH]
         values[places] = numbers(field.cells.texts[places].tolist(), mark, size)
     values[np.abs(values) > _LARGEST] = UNREADABLE

@@ -16,13 +16,15 @@ _TAG = re.compile(
 )
 _BRACKETS = re.compile(r"[(\[【〔]([^()\[\]【】〔〕]*)[)\]】〕]")
 _BEFORE_UNIT = re.compile(r"[/_,:\s]+|(?=[十百千]?[万萬亿億千]元$)")
-_HARMLESS = re.compile("或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|")
-_TURNED_ROUND = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[=:为](否|no)")
+_NEUTRAL_REMARK = re.compile(
+    "或.*|.*填列.*|合计|净额|期末.*|年末.*|本期.*|本年.*|含少数.*|total|net|"
+)
+_REVERSED_CODING = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[=:为](否|no)")
 # A query across CSMAR's tables puts the table's name first: FS_Combas.Stkcd.
 _TABLE_NAME = re.compile(r"^(?:[A-Z]{2,5}|csmar)_\w+\.", re.ASCII)
-_SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
+_TWO_SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
 
-OWN, SEPARATE, PARTIAL = 0, 1, 2
+CONSOLIDATED, SEPARATE, PARTIAL = 0, 1, 2
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Heading:
     text: its own name, as written.
     stem: its own name without the period, for a table with a column per year.
     known: the known name, or "". `rank` is lower for a header that fits it better.
-    scope: whose statement it is: `OWN`, `SEPARATE` or `PARTIAL`.
+    scope: whose statement it is: `CONSOLIDATED`, `SEPARATE` or `PARTIAL`.
     """
 
     parts: tuple[str, ...]
@@ -43,11 +45,11 @@ class Heading:
     rank: int = 0
     period: int = 0
     unit: Unit | None = None
-    scope: int = OWN
+    scope: int = CONSOLIDATED
 
 
 @dataclass(frozen=True)
-class _Cell:
+class _HeaderCell:
     stem: str
     known: tuple[str, int] | None = None
     period: int = 0
@@ -57,7 +59,7 @@ class _Cell:
 
 def heading(cells: Sequence[str]) -> Heading:
     parts = tuple(dict.fromkeys(filter(None, map(_written, cells))))
-    read = [_cell(cell) for cell in dict.fromkeys(cells) if _written(cell)]
+    read = [_read_cell(cell) for cell in dict.fromkeys(cells) if _written(cell)]
     # Below a name, a row of units holds words such as 年, which alone would be a name too.
     named = [
         cell for place, cell in enumerate(read) if cell.stem and not (place and is_unit(cell.stem))
@@ -74,13 +76,13 @@ def heading(cells: Sequence[str]) -> Heading:
         stem,
         *(known or ("", 0)),
         period,
-        _telling([cell.unit for cell in read]),
-        next((cell.scope for cell in read if cell.scope is not None), OWN),
+        _deciding_unit([cell.unit for cell in read]),
+        next((cell.scope for cell in read if cell.scope is not None), CONSOLIDATED),
     )
 
 
 def known_name(cell: str) -> str:
-    known = _cell(cell).known
+    known = _read_cell(cell).known
     return known[0] if known else ""
 
 
@@ -90,11 +92,15 @@ def is_unit(cell: str) -> bool:
 
 def scope_of(text: str) -> int | None:
     key, known = folded(text), words()
-    scopes = ((known.separate, SEPARATE), (known.consolidated, OWN), (known.partial, PARTIAL))
+    scopes = (
+        (known.separate, SEPARATE),
+        (known.consolidated, CONSOLIDATED),
+        (known.partial, PARTIAL),
+    )
     return next((scope for pattern, scope in scopes if re.fullmatch(pattern, key)), None)
 
 
-def _known(named: list[_Cell]) -> tuple[str, int] | None:
+def _known(named: list[_HeaderCell]) -> tuple[str, int] | None:
     """The lowest cell decides, unless it is a label for the field code above it."""
     if not named:
         return None
@@ -117,59 +123,59 @@ def _written(cell: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _cell(cell: str) -> _Cell:
+def _read_cell(cell: str) -> _HeaderCell:
     if cell == "#":
-        return _Cell(cell, recognise("row_number"))
+        return _HeaderCell(cell, recognise("row_number"))
     text = unicodedata.normalize("NFKC", cell[:300]).lstrip("#\ufeff ")
     if not re.search(r"[%‰\d(\[]", text) and (known := recognise(text)):
-        return _Cell(_written(cell), known, unit=unit(text))
+        return _HeaderCell(_written(cell), known, unit=unit(text))
     tags = [value.strip() for _tag, value in _TAG.findall(text)]
     rest, period = split_period(_TAG.sub("", text))
     stem = _written(re.sub(r"[(\[]\s*[)\]]", "", rest)).strip(" _-.,:/")
-    bare, asides = _apart(stem)
+    bare, remarks = _split_remarks(stem)
     found, scope, qualified = unit(stem.strip("[]")), None, False
-    for aside in (*tags, *asides):
-        if is_unit(aside):
-            found = _telling([found, unit(aside)])
-        elif len(aside) > 1 and scope_of(aside) is not None:
-            scope = scope_of(aside)
-        elif named := split_period(aside)[1]:
+    for remark in (*tags, *remarks):
+        if is_unit(remark):
+            found = _deciding_unit([found, unit(remark)])
+        elif len(remark) > 1 and scope_of(remark) is not None:
+            scope = scope_of(remark)
+        elif named := split_period(remark)[1]:
             period = named
-        elif aside not in tags:
-            qualified |= not _HARMLESS.fullmatch(squeezed(aside)) and not recognise(aside)
+        elif remark not in tags:
+            qualified |= not _NEUTRAL_REMARK.fullmatch(squeezed(remark)) and not recognise(remark)
     is_share = "%" in stem or (found is not None and found.size < 1)
-    known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, asides)
+    known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, remarks)
     # 净利润(同比) and 净利润(%) are not the profit.
     is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
-    if is_other or _TURNED_ROUND.search(squeezed(stem)):
+    if is_other or _REVERSED_CODING.search(squeezed(stem)):
         known = None
-    return _Cell(stem, known, period, found, scope)
+    return _HeaderCell(stem, known, period, found, scope)
 
 
-def _telling(units: list[Unit | None]) -> Unit | None:
+def _deciding_unit(units: list[Unit | None]) -> Unit | None:
     """The last that has a size: a currency beside 万元 must not undo it."""
     return max(
         reversed([each for each in units if each]), key=lambda each: each.size != 1, default=None
     )
 
 
-def _apart(stem: str) -> tuple[str, list[str]]:
+def _split_remarks(stem: str) -> tuple[str, list[str]]:
     """A name, and the remarks that stand in brackets or follow it as a unit."""
     bare = _BRACKETS.sub("", stem).strip()
-    asides = [
+    remarks = [
         piece
-        for aside in _BRACKETS.findall(stem)
-        for piece in ([aside] if is_unit(aside) else re.split("[,;]", aside))
+        for remark in _BRACKETS.findall(stem)
+        for piece in ([remark] if is_unit(remark) else re.split("[,;]", remark))
     ]
     cuts = () if recognise(bare) else _BEFORE_UNIT.finditer(bare, 1)
     cut = next((cut for cut in cuts if is_unit(bare[cut.end() :])), None)
-    return (bare[: cut.start()], [*asides, bare[cut.end() :]]) if cut else (bare, asides)
+    return (bare[: cut.start()], [*remarks, bare[cut.end() :]]) if cut else (bare, remarks)
 
 
-def _bilingual(bare: str, asides: list[str]) -> tuple[str, int] | None:
+def _bilingual(bare: str, remarks: list[str]) -> tuple[str, int] | None:
     """A header given twice, as in "Stkcd 证券代码" or "排污者 (Name)"."""
-    if halves := _SCRIPTS.fullmatch(bare):
+    if halves := _TWO_SCRIPTS.fullmatch(bare):
         first, second = (recognise(half) for half in halves.groups() if half)
         return first if first and second and first[0] == second[0] else None
-    translations = (a for a in asides if a.isascii() != bare.isascii() and not is_unit(a))
+    translations = (a for a in remarks if a.isascii() != bare.isascii() and not is_unit(a))
     return next(filter(None, map(recognise, translations)), None)

@@ -16,7 +16,7 @@ from engine.tables.cells.values import number, yes_no
 from engine.tables.cells.vocabulary import Content, content_of, folded, is_missing
 from engine.tables.sheets.headings import Heading, heading, is_unit, known_name
 
-type Namer = Callable[[str], str]
+type HeaderLookup = Callable[[str], str]
 """The known name for a header cell, or ""."""
 
 _ROWS_SEARCHED = 60
@@ -42,17 +42,19 @@ class Layout:
         return hashlib.sha256(stems.encode()).hexdigest()[:16]
 
 
-def find_layout(grid: Grid, filled: Ints, start: int, name_of: Namer = known_name) -> Layout | None:
+def find_layout(
+    grid: Grid, filled: Ints, start: int, name_of: HeaderLookup = known_name
+) -> Layout | None:
     """The first header from row `start` on. `filled` counts the values in each row."""
     searched = (np.flatnonzero(filled[start:])[:_ROWS_SEARCHED] + start).tolist()
-    anchor = _anchor(grid, searched, filled, name_of)
-    if anchor is None:
+    main_row = _main_header_row(grid, searched, filled, name_of)
+    if main_row is None:
         return None
-    top = bottom = anchor
-    keys = [place for place, cell in enumerate(grid.row(anchor)) if is_key(name_of(cell), True)]
-    while bottom - top < _DEEPEST_HEADER and _continues(grid, bottom + 1, anchor, keys):
+    top = bottom = main_row
+    keys = [place for place, cell in enumerate(grid.row(main_row)) if is_key(name_of(cell), True)]
+    while bottom - top < _DEEPEST_HEADER and _continues_header(grid, bottom + 1, main_row, keys):
         bottom += 1
-    while top > max(start, anchor - 2) and _groups(grid.row(top - 1), grid.row(top)):
+    while top > max(start, main_row - 2) and _is_group_row(grid.row(top - 1), grid.row(top)):
         top -= 1
     return layout_at(grid, start, top, bottom)
 
@@ -65,7 +67,7 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
         elif depth:
             _drop_descriptions(rows[depth - 1], row)
     for depth, row in enumerate(rows):
-        _spread(grid, top + depth, row, rows[depth + 1 :])
+        _spread_groups(grid, top + depth, row, rows[depth + 1 :])
     above = range(max(start, top - _ROWS_SEARCHED), top)
     titles = (" ".join(filter(None, grid.row(row))) for row in above)
     headings = tuple(heading(cells) for cells in zip(*rows, strict=True))
@@ -77,7 +79,9 @@ def is_key(name: str, or_period: bool = False) -> bool:
     return name == "name" or content == Content.ID or (or_period and content == Content.PERIOD)
 
 
-def _anchor(grid: Grid, searched: list[int], filled: Ints, name_of: Namer) -> int | None:
+def _main_header_row(
+    grid: Grid, searched: list[int], filled: Ints, name_of: HeaderLookup
+) -> int | None:
     """The row that names the most columns, before the data begins."""
     if not searched:
         return None
@@ -115,11 +119,11 @@ def _numbers_the_columns(row: list[str]) -> bool:
     return len(cells) > 3 and cells == [str(place + 1) for place in range(len(cells))]
 
 
-def _continues(grid: Grid, row: int, anchor: int, keys: list[int]) -> bool:
+def _continues_header(grid: Grid, row: int, main_row: int, keys: list[int]) -> bool:
     """Whether this row is more of the header: labels, units, or the names below a group."""
     if row >= grid.height or not keys:
         return False
-    cells, above = grid.row(row), grid.row(anchor)
+    cells, above = grid.row(row), grid.row(main_row)
     if _numbers_the_columns(cells):
         return True
     for key in keys:
@@ -139,7 +143,7 @@ def _continues(grid: Grid, row: int, anchor: int, keys: list[int]) -> bool:
     return all(labels) and (bool(new) or cells == above)
 
 
-def _groups(row: list[str], below: list[str]) -> bool:
+def _is_group_row(row: list[str], below: list[str]) -> bool:
     """Whether the row above the header is needed to tell its columns apart."""
     cells = [cell for cell in row if cell]
     if not any(row[1:]) or any(re.search("[:：]", cell) for cell in cells):
@@ -172,7 +176,7 @@ def _drop_descriptions(above: list[str], row: list[str]) -> None:
             row[place] = ""
 
 
-def _spread(grid: Grid, number: int, row: list[str], below: list[list[str]]) -> None:
+def _spread_groups(grid: Grid, number: int, row: list[str], below: list[list[str]]) -> None:
     """A group's name covers its merged cells or, saved without them, the blanks to its right."""
     spans = {
         first: grid.spans[number, first]

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.tables.cells.grid import Grid, Tick, spelt
-from engine.tables.cells.text_columns import Labels
+from engine.tables.cells.grid import Checkpoint, Grid, spelt
+from engine.tables.cells.text_columns import TextColumn
 from engine.tables.cells.values import Unit, plain_text, unit
 from engine.tables.cells.vocabulary import Content, content_of
 from engine.tables.limits import check_shape
 from engine.tables.options import LEFT_OUT, OWN_NAME
-from engine.tables.sheets.column_names import UNIT, Choices, Column
-from engine.tables.sheets.headings import OWN, PARTIAL, heading, scope_of
-from engine.tables.sheets.table import Field, Part
+from engine.tables.sheets.column_names import UNIT, ColumnChoices, NamedColumn
+from engine.tables.sheets.headings import CONSOLIDATED, PARTIAL, heading, scope_of
+from engine.tables.sheets.table import ColumnCells, TablePart
 
 _NOT_FIELDS = ("id", "name", "year", "date", "statement_type", "measure_name", UNIT, LEFT_OUT)
 _UNIT_IN_TITLE = re.compile(
@@ -25,58 +25,58 @@ _UNIT_IN_TITLE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class DataArea:
     """The data rows of a sheet, with what applies to all of their columns."""
 
     grid: Grid
     rows: Ints
-    columns: Sequence[Column]
+    columns: Sequence[NamedColumn]
     titles: Sequence[str]
-    choices: Choices
-    tick: Tick
+    choices: ColumnChoices
+    checkpoint: Checkpoint
 
-    def column(self, name: str) -> Column | None:
+    def column(self, name: str) -> NamedColumn | None:
         return next((column for column in self.columns if column.name == name), None)
 
-    def labels(self, column: Column | None) -> Labels:
+    def labels(self, column: NamedColumn | None) -> TextColumn:
         if column is None:
-            return Labels.blank(len(self.rows))
-        return Labels.of(self.grid.columns[column.index].at(self.rows), self.tick)
+            return TextColumn.blank(len(self.rows))
+        return TextColumn.of(self.grid.columns[column.index].at(self.rows), self.checkpoint)
 
 
-def parts_of(shape: Shape, periods: Ints, remarks: Sequence[str]) -> list[Part]:
+def parts_of(area: DataArea, periods: Ints, remarks: Sequence[str]) -> list[TablePart]:
     """`periods` are the rows' own, 0 if they have none.
 
     In a wide table, columns without a period go to the rows' own if there is one, else to all.
     """
-    records = np.arange(len(shape.rows), dtype=np.int32)
-    scopes, sizes = _scopes(shape), _sizes(shape)
-    place = shape.grid.place
-    money = _unit_in((*shape.titles, *remarks[:20], place.sheet, place.file))
-    groups: dict[tuple[int, int], dict[str, Field]] = defaultdict(dict)
-    for column in shape.columns:
+    records = np.arange(len(area.rows), dtype=np.int32)
+    scopes, sizes = _scopes(area), _sizes(area)
+    place = area.grid.place
+    money = _unit_in((*area.titles, *remarks[:20], place.sheet, place.file))
+    groups: dict[tuple[int, int], dict[str, ColumnCells]] = defaultdict(dict)
+    for column in area.columns:
         if column.name not in _NOT_FIELDS and (
-            column.heading.parts or shape.grid.columns[column.index].filled()[shape.rows].any()
+            column.heading.parts or area.grid.columns[column.index].filled()[area.rows].any()
         ):
-            shape.tick()
-            groups[column.when][column.name] = _field(shape, column, money, sizes)
-    timeless = groups.pop((0, OWN), {})
+            area.checkpoint()
+            groups[column.when][column.name] = _field(area, column, money, sizes)
+    timeless = groups.pop((0, CONSOLIDATED), {})
     if not groups:
-        return _by_measure(shape, Part(records, periods, scopes, timeless))
+        return _by_measure(area, TablePart(records, periods, scopes, timeless))
     parts = []
     if periods.any():
         own = {
             name: timeless.pop(name) for name in list(timeless) if content_of(name) != Content.TEXT
         }
-        parts += [Part(records, periods, scopes, timeless | own)] if own else []
+        parts += [TablePart(records, periods, scopes, timeless | own)] if own else []
     for (period, scope), fields in sorted(groups.items()):
         # A year in which an enterprise has no value at all is not one of its rows.
         known = np.zeros(len(records), bool)
         for each in fields.values():
-            known |= each.cells.each(_is_known, bool, shape.tick)[each.cells.codes]
+            known |= each.cells.each(_is_known, bool, area.checkpoint)[each.cells.codes]
         dated = np.full(len(records), period, np.int32)
-        whole = Part(records, dated, np.maximum(scopes, scope), timeless | fields)
-        parts += _by_measure(shape, whole.at(known))
+        whole = TablePart(records, dated, np.maximum(scopes, scope), timeless | fields)
+        parts += _by_measure(area, whole.at(known))
     return parts
 
 
@@ -84,17 +84,19 @@ def _is_known(cell: str | float) -> bool:
     return not isinstance(cell, str) or cell[-1:].isdigit() or bool(plain_text(cell))
 
 
-def _field(shape: Shape, column: Column, money: Unit | None, sizes: Floats | None) -> Field:
+def _field(
+    area: DataArea, column: NamedColumn, money: Unit | None, sizes: Floats | None
+) -> ColumnCells:
     found = column.heading.unit
     content = content_of(column.name)
     if content == Content.MONEY or column.name == "measure_value":
         found = found or money
     # A column that keeps its own name, unit and all, keeps that unit.
     converts = found is not None and found.size > 1 and heading([column.name]).unit is None
-    cells = shape.grid.columns[column.index].at(shape.rows)
+    cells = area.grid.columns[column.index].at(area.rows)
     sized = content == Content.MONEY or column.name == "measure_value"
     header = column.heading.text or column.key
-    return Field(header, column.index, cells, found, converts, sizes if sized else None)
+    return ColumnCells(header, column.index, cells, found, converts, sizes if sized else None)
 
 
 def _unit_in(titles: Sequence[str]) -> Unit | None:
@@ -102,33 +104,33 @@ def _unit_in(titles: Sequence[str]) -> Unit | None:
     return next((found for text in texts if text and (found := unit(text)) and found.money), None)
 
 
-def _scopes(shape: Shape) -> Ints:
-    labels = shape.labels(shape.column("statement_type"))
-    scopes = [scope_of(text) if text else OWN for text in labels.texts]
+def _scopes(area: DataArea) -> Ints:
+    labels = area.labels(area.column("statement_type"))
+    scopes = [scope_of(text) if text else CONSOLIDATED for text in labels.texts]
     return np.array([PARTIAL if scope is None else scope for scope in scopes], np.int8)[
         labels.codes
     ]
 
 
-def _sizes(shape: Shape) -> Floats | None:
-    if not (column := shape.column(UNIT)):
+def _sizes(area: DataArea) -> Floats | None:
+    if not (column := area.column(UNIT)):
         return None
-    cells = shape.grid.columns[column.index].at(shape.rows)
+    cells = area.grid.columns[column.index].at(area.rows)
     sizes: Floats = cells.each(
-        lambda cell: max(1, (unit(spelt(cell)) or Unit(1)).size), float, shape.tick
+        lambda cell: max(1, (unit(spelt(cell)) or Unit(1)).size), float, area.checkpoint
     )
     return sizes[cells.codes]
 
 
-def _by_measure(shape: Shape, part: Part) -> list[Part]:
+def _by_measure(area: DataArea, part: TablePart) -> list[TablePart]:
     if "measure_value" not in part.fields:
         return [part]
-    measures = shape.labels(shape.column("measure_name")).at(part.records)
-    check_shape(len(part.records), len(measures.texts), shape.grid.place)
+    measures = area.labels(area.column("measure_name")).at(part.records)
+    check_shape(len(part.records), len(measures.texts), area.grid.place)
     parts = []
     for code, text in enumerate(measures.texts):
-        shape.tick()
-        found, said = heading([text]), shape.choices.of(text)
+        area.checkpoint()
+        found, said = heading([text]), area.choices.of(text)
         piece = part.at(measures.codes == code)
         if said != LEFT_OUT and len(piece.records):
             known = (

@@ -9,39 +9,39 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.problems import Place
-from engine.tables.cells.grid import Cell, Cells, Grid, Tick, address, last_filled, spelt
+from engine.tables.cells.grid import Cell, Cells, Checkpoint, Grid, address, last_filled, spelt
 from engine.tables.cells.periods import YEAR, part_of_year, period, period_reader, year_named
 from engine.tables.cells.text_columns import distinct
-from engine.tables.problems import Findings, TableProblem
+from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import YearFrom
-from engine.tables.sheets.column_names import Column
+from engine.tables.sheets.column_names import NamedColumn
 
-_STRAY_YEARS = 3
+_LONGEST_GAP = 3
 
 
 def periods_in_columns(
     grid: Grid,
-    columns: Sequence[Column],
+    columns: Sequence[NamedColumn],
     rows: Ints,
     table_year: Callable[[], int],
-    findings: Findings,
-    tick: Tick,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
 ) -> Ints | None:
     """0 where a row has none. None if there is no such column, or nothing in it is a period.
 
     `table_year` completes the dates that name no year, such as 7月3日.
     """
     found: dict[str, Ints] = {}
-    dating = sorted(
+    date_columns = sorted(
         (c for c in columns if c.name in ("year", "date")), key=lambda c: c.name == "date"
     )
-    for column in dating:
+    for column in date_columns:
         cells = grid.columns[column.index].at(rows)
-        periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, tick)
+        periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, checkpoint)
         if column.name == "year" and all(len(spelt(each)) < 4 for each in cells.values(0, 200)):
-            periods = np.where(periods > 0, periods, cells.each(_short_year, np.int32, tick))
-        elif len(dating) == 1 and not periods.all():
-            days = cells.each(_day_alone, np.int32, tick) * (periods == 0)
+            periods = np.where(periods > 0, periods, cells.each(_short_year, np.int32, checkpoint))
+        elif len(date_columns) == 1 and not periods.all():
+            days = cells.each(_day_alone, np.int32, checkpoint) * (periods == 0)
             if days.any() and (year := table_year()):
                 periods = np.where(days > 0, year * YEAR + days, periods)
         if periods.any():
@@ -52,18 +52,18 @@ def periods_in_columns(
     if len(found) == 2:
         dates = found["date"]
         periods = np.where((periods == 0) | (periods // YEAR == dates // YEAR), dates, periods)
-    elif len(dating) == 2 and "year" in found:
+    elif len(date_columns) == 2 and "year" in found:
         periods = np.where(
-            periods > 0, periods // YEAR * YEAR + _days(grid, dating[1], rows, tick), 0
+            periods > 0, periods // YEAR * YEAR + _days(grid, date_columns[1], rows, checkpoint), 0
         )
-    column = next(column for column in dating if column.name in found)
+    column = next(column for column in date_columns if column.name in found)
     cells = grid.columns[column.index].at(rows)
     blank = ~cells.filled() & (periods == 0)
-    if was_merged(blank):
-        findings.add(TableProblem.FILLED_DOWN, grid.place, column=column.heading.text)
+    if looks_merged(blank):
+        problems.add(TableProblem.FILLED_DOWN, grid.place, column=column.heading.text)
         periods = periods[last_filled(blank)]
-    periods[_strays(periods // YEAR)] = 0
-    _report_missing(grid.place, cells, column, rows, periods == 0, findings)
+    periods[_mistyped_years(periods // YEAR)] = 0
+    _report_missing(grid.place, cells, column, rows, periods == 0, problems)
     return periods
 
 
@@ -75,30 +75,30 @@ def _day_alone(cell: Cell) -> int:
     return 0 if spelt(cell).isdecimal() else part_of_year(cell, in_quarters=False)
 
 
-def _days(grid: Grid, column: Column, rows: Ints, tick: Tick) -> Ints:
+def _days(grid: Grid, column: NamedColumn, rows: Ints, checkpoint: Checkpoint) -> Ints:
     cells = grid.columns[column.index].at(rows)
     in_quarters = bool(re.search("季|quarter", column.key.lower()))
-    days: Ints = cells.each(lambda cell: part_of_year(cell, in_quarters), np.int32, tick)
+    days: Ints = cells.each(lambda cell: part_of_year(cell, in_quarters), np.int32, checkpoint)
     return days[cells.codes]
 
 
-def was_merged(blank: Bools) -> bool:
+def looks_merged(blank: Bools) -> bool:
     """Whether a key is written only where it changes, as merged cells are when saved as text."""
     return bool(len(blank) > 3 and not blank[0] and blank.mean() >= 0.45)
 
 
-def year_around(
-    place: Place, titles: Sequence[str], findings: Findings, sheet_first: bool
+def year_from_context(
+    place: Place, titles: Sequence[str], problems: ProblemCollector, prefer_sheet_name: bool
 ) -> tuple[int, YearFrom]:
     """The year that the surroundings of a table name, or 0."""
     path = PurePosixPath(place.file)
     titled, sheet = year_named(list(titles)), year_named([place.sheet])
     filed = next(filter(None, (year_named([name]) for name in reversed(path.parts))), 0)
-    if sheet and sheet_first:
+    if sheet and prefer_sheet_name:
         titled = 0
     other = sheet or year_named([path.name])
     if titled and other and titled != other:
-        findings.add(TableProblem.YEARS_DIFFER, place, title=titled, name=other)
+        problems.add(TableProblem.YEARS_DIFFER, place, title=titled, name=other)
     named = ((titled, YearFrom.TITLE), (sheet, YearFrom.SHEET), (filed, YearFrom.FILE))
     return next((each for each in named if each[0]), (0, YearFrom.NOWHERE))
 
@@ -117,17 +117,22 @@ def titles_are_copies(grids: Sequence[Grid]) -> bool:
     return len({title for title, _year in pairs}) < len(pairs)
 
 
-def _strays(years: Ints) -> Bools:
+def _mistyped_years(years: Ints) -> Bools:
     """A mistyped year, such as 2091, would otherwise become the latest."""
     present = distinct(years[years > 0])
-    apart = present[1:][(np.diff(present) > _STRAY_YEARS) & (present[1:] > date.today().year)]
+    apart = present[1:][(np.diff(present) > _LONGEST_GAP) & (present[1:] > date.today().year)]
     return years >= apart[0] if len(apart) else np.zeros(len(years), bool)
 
 
 def _report_missing(
-    place: Place, cells: Cells, column: Column, rows: Ints, missing: Bools, findings: Findings
+    place: Place,
+    cells: Cells,
+    column: NamedColumn,
+    rows: Ints,
+    missing: Bools,
+    problems: ProblemCollector,
 ) -> None:
-    findings.add_each(
+    problems.add_each(
         TableProblem.ROW_WITHOUT_YEAR,
         place,
         np.flatnonzero(missing),

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.tables.cells.grid import Tick
+from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.periods import YEAR
-from engine.tables.cells.text_columns import Labels, distinct
+from engine.tables.cells.text_columns import TextColumn, distinct
 from engine.tables.cells.vocabulary import folded
-from engine.tables.sheets.column_inference import vague_names
+from engine.tables.sheets.column_inference import names_in_context
 from engine.tables.sheets.headings import known_name
-from engine.tables.sheets.table import Part
+from engine.tables.sheets.table import TablePart
 
 GROUPINGS = ("region", "industry")
 _KIND_OF_PLACE = re.compile(
@@ -21,7 +21,7 @@ _KIND_OF_PLACE = re.compile(
 
 
 def attach(
-    part: Part, years: Ints, texts: Mapping[str, Labels], tick: Tick
+    part: TablePart, years: Ints, texts: Mapping[str, TextColumn], checkpoint: Checkpoint
 ) -> tuple[Ints, Ints, int]:
     """Slots for the part's rows and for the Panel's, and how many there are.
 
@@ -30,15 +30,15 @@ def attach(
     """
     own, others = (part.periods // YEAR).astype(np.int64), years.astype(np.int64)
     for grouping in (name for name in GROUPINGS if name in part.fields):
-        groups = Labels.of(part.fields[grouping].cells, tick).respelt(_key, tick)
-        index = _other_spellings(part, grouping, groups, tick)
+        groups = TextColumn.of(part.fields[grouping].cells, checkpoint).mapped(_key, checkpoint)
+        index = _other_spellings(part, grouping, groups, checkpoint)
         index |= {text: code for code, text in enumerate(groups.texts) if text}
         # A province's table may match another column than the one that is read as the region.
         candidates = [
             texts[grouping],
             *(texts[name] for name in sorted(texts) if name not in (*GROUPINGS, "name")),
         ]
-        found = max((_codes(each, index, tick) for each in candidates), key=np.count_nonzero)
+        found = max((_codes(each, index, checkpoint) for each in candidates), key=np.count_nonzero)
         own = own * len(groups.texts) + groups.codes
         others = np.where((found > 0) & (others >= 0), others * len(groups.texts) + found, -1)
     slots = distinct(own)
@@ -54,13 +54,18 @@ def fill(column: Floats | None, values: Floats) -> Floats:
     return values if column is None else np.where(np.isnan(column), values, column)
 
 
-def _other_spellings(part: Part, grouping: str, groups: Labels, tick: Tick) -> dict[str, int]:
+def _other_spellings(
+    part: TablePart, grouping: str, groups: TextColumn, checkpoint: Checkpoint
+) -> dict[str, int]:
     """A table may give both the name and the code of each group, and the enterprises only one."""
     codes = {text: code for code, text in enumerate(groups.texts)}
     found: dict[str, int] = {}
     for name, field in part.fields.items():
-        if name != grouping and grouping in (known_name(name), vague_names("").get(name, ("",))[0]):
-            pairs = Labels.of(field.cells, tick).respelt(_key, tick).pairs(groups)
+        if name != grouping and grouping in (
+            known_name(name),
+            names_in_context("").get(name, ("",))[0],
+        ):
+            pairs = TextColumn.of(field.cells, checkpoint).mapped(_key, checkpoint).pairs(groups)
             if len(pairs) == len(dict(pairs)):
                 found |= {other: codes[text] for other, text in pairs}
     return found
@@ -70,12 +75,12 @@ def _key(text: str) -> str:
     return _KIND_OF_PLACE.sub("", folded(text))
 
 
-def _codes(column: Labels, index: Mapping[str, int], tick: Tick) -> Ints:
+def _codes(column: TextColumn, index: Mapping[str, int], checkpoint: Checkpoint) -> Ints:
     """A place also matches the province or city with which its name begins."""
 
     def code(key: str) -> int:
         starts = (key[:length] for length in range(2, 8) if not key.isascii())
         return index.get(key) or next((index[start] for start in starts if start in index), 0)
 
-    keys = column.respelt(_key, tick)
+    keys = column.mapped(_key, checkpoint)
     return np.array(list(map(code, keys.texts)), np.int32)[keys.codes]

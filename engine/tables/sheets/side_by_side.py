@@ -7,7 +7,7 @@ from engine.tables.cells.grid import Grid
 from engine.tables.sheets.layout import Layout, is_key
 
 
-def panes(grid: Grid, layout: Layout) -> list[Grid]:
+def split_side_by_side(grid: Grid, layout: Layout) -> list[Grid]:
     """A copy of the sheet for each run of the same headers, blank elsewhere. None if just one."""
     named = [(place, each) for place, each in enumerate(layout.headings) if each.stem]
     stems = [each.stem for _place, each in named]
@@ -18,10 +18,10 @@ def panes(grid: Grid, layout: Layout) -> list[Grid]:
     if not any(is_key(each.known) for _place, each in named):
         return []
     edges = [0, *(place for place, _each in named[width::width]), len(grid.columns)]
-    return [_pane(grid, layout, range(*pair)) for pair in pairwise(edges)]
+    return [_one_table(grid, layout, range(*pair)) for pair in pairwise(edges)]
 
 
-def _pane(grid: Grid, layout: Layout, own: range) -> Grid:
+def _one_table(grid: Grid, layout: Layout, own: range) -> Grid:
     """A title above another pane applies to this one too, unless it has its own in that row."""
     shared = [row for row in range(layout.top) if not any(grid.row(row)[own.start : own.stop])]
     columns = list(grid.columns)

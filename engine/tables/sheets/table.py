@@ -12,14 +12,14 @@ from engine.arrays import Bools, Floats, Ints
 from engine.problems import NOWHERE, Place
 from engine.tables.cells.grid import Cells
 from engine.tables.cells.periods import YEAR
-from engine.tables.cells.text_columns import Labels
+from engine.tables.cells.text_columns import TextColumn
 from engine.tables.cells.values import Unit
 from engine.tables.report import TableReport, TableRole
-from engine.tables.sheets.column_contents import Tally, tally
+from engine.tables.sheets.column_contents import KindCounts, count_kinds
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class ColumnCells:
     """The cells of one column of the Panel, and how they are to be read.
 
     column: its place in the sheet.
@@ -35,8 +35,8 @@ class Field:
     sizes: Floats | None = None
 
     @cached_property
-    def tally(self) -> Tally:
-        return tally(self.cells)
+    def kind_counts(self) -> KindCounts:
+        return count_kinds(self.cells)
 
     def at(self, kept: Bools) -> Self:
         sizes = None if self.sizes is None else self.sizes[kept]
@@ -44,7 +44,7 @@ class Field:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class TablePart:
     """Rows with the same fields: a whole table, one year of a wide one, or one of its measures.
 
     records: each row's place in `Table.rows`.
@@ -55,7 +55,7 @@ class Part:
     records: Ints
     periods: Ints
     scopes: Ints
-    fields: dict[str, Field]
+    fields: dict[str, ColumnCells]
 
     def release(self, name: str) -> None:
         """Let go of a field's cells, once the Panel has its column."""
@@ -81,11 +81,11 @@ class Table:
 
     report: TableReport
     rows: Ints
-    parts: list[Part]
-    ids: Labels
-    names: Labels
+    parts: list[TablePart]
+    ids: TextColumn
+    names: TextColumn
     id_kind: str = ""
-    other_ids: dict[str, Labels] = field(default_factory=dict)
+    other_ids: dict[str, TextColumn] = field(default_factory=dict)
     key_column: int = 0
     decimal_mark: str = "."
     sure_of_mark: bool = True
@@ -126,7 +126,7 @@ def results_table(results: pd.DataFrame) -> Table:
     """Field results, with `id`, `year` and yes/no columns, as a list of events."""
     records = np.arange(len(results), dtype=np.int32)
     fields = {
-        name: Field(name, 0, Cells.of_numbers(results[name].to_numpy(float)))
+        name: ColumnCells(name, 0, Cells.of_numbers(results[name].to_numpy(float)))
         for name in results.columns.drop(["id", "year"])
     }
     codes, ids = results["id"].factorize()
@@ -134,9 +134,9 @@ def results_table(results: pd.DataFrame) -> Table:
     return Table(
         TableReport(NOWHERE, ""),
         records,
-        [Part(records, periods, np.zeros(len(records), np.int8), fields)],
-        Labels(codes + 1, ["", *ids]),
-        Labels.blank(len(records)),
+        [TablePart(records, periods, np.zeros(len(records), np.int8), fields)],
+        TextColumn(codes + 1, ["", *ids]),
+        TextColumn.blank(len(records)),
         role=TableRole.EVENTS,
         flags=tuple(fields),
     )

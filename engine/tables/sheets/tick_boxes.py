@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Bools
-from engine.tables.cells.grid import TEXT, Cells, Grid, Tick
+from engine.tables.cells.grid import TEXT, Cells, Checkpoint, Grid
 from engine.tables.cells.values import yes_no
 from engine.tables.sheets.layout import Layout, is_key
 
 
-def with_answers(grid: Grid, layout: Layout, tick: Tick) -> Grid | None:
+def merge_tick_boxes(grid: Grid, layout: Layout, checkpoint: Checkpoint) -> Grid | None:
     """The sheet with the ticked word in the first column of each pair. None if it has no pair."""
     row = layout.bottom + 1
     keys = [place for place, each in enumerate(layout.headings) if is_key(each.known)]
@@ -27,7 +27,7 @@ def with_answers(grid: Grid, layout: Layout, tick: Tick) -> Grid | None:
         return None
     columns = list(grid.columns)
     for place in pairs:
-        columns[place] = _answers(columns[place], columns[place + 1], row, tick)
+        columns[place] = _answers(columns[place], columns[place + 1], row, checkpoint)
         columns[place + 1] = replace(columns[place + 1], codes=columns[place + 1].codes * 0)
     is_spent = sum(map(bool, own)) == 2 * len(pairs)
     for place in range(len(columns)) if is_spent else pairs:
@@ -46,11 +46,11 @@ def _are_opposites(first: str, second: str) -> bool:
     return not first.isdecimal() and {yes_no(first, 1), yes_no(second, 1)} == {0, 1}
 
 
-def _answers(first: Cells, second: Cells, row: int, tick: Tick) -> Cells:
+def _answers(first: Cells, second: Cells, row: int, checkpoint: Checkpoint) -> Cells:
     """`row` holds the two words. Both boxes ticked give both words, which cannot be read."""
 
     def ticked(cells: Cells) -> Bools:
-        rows: Bools = cells.each(lambda cell: yes_no(cell, 1) == 1, bool, tick)[cells.codes]
+        rows: Bools = cells.each(lambda cell: yes_no(cell, 1) == 1, bool, checkpoint)[cells.codes]
         return rows & (np.arange(len(rows)) > row)
 
     said = np.array([first[row], second[row], f"{first[row]} {second[row]}"], TEXT)

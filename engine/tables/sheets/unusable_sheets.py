@@ -5,23 +5,25 @@ from dataclasses import replace
 
 from engine.problems import Place, Problem
 from engine.tables.cells.vocabulary import folded, recognise
-from engine.tables.files.unpacking import File
+from engine.tables.files.unpacking import UnpackedFile
 from engine.tables.options import LEFT_OUT, OWN_NAME, ReadOptions
 from engine.tables.problems import TableProblem
 from engine.tables.report import TableReport, names_table
 from engine.tables.sheets.roles import align_roles
 from engine.tables.sheets.row_periods import titles_are_copies
-from engine.tables.sheets.sheet_reader import Reader
+from engine.tables.sheets.sheet_reader import SheetReader
 from engine.tables.sheets.table import Table
 
 # From the least to the most that was found.
 _NOT_A_TABLE = (TableProblem.EMPTY, TableProblem.NO_TABLE, TableProblem.NO_ROWS, TableProblem.NO_ID)
 
 
-def file_outcomes(file: File, reader: Reader) -> list[Table | TableReport]:
+def file_outcomes(file: UnpackedFile, reader: SheetReader) -> list[Table | TableReport]:
     """A sheet of notes beside a table is passed over, as is such a file in a folder or zip."""
     place = Place(file.name)
-    reader = replace(reader, sheet_first=len(file.grids) > 1 and titles_are_copies(file.grids))
+    reader = replace(
+        reader, prefer_sheet_name=len(file.grids) > 1 and titles_are_copies(file.grids)
+    )
     outcomes = [each for grid in file.grids if grid.height for each in reader.tables(grid)]
     align_roles([each for each in outcomes if isinstance(each, Table)])
     if not outcomes:
@@ -40,7 +42,7 @@ def file_outcomes(file: File, reader: Reader) -> list[Table | TableReport]:
             del failed[nearest]
     for at, (report, kind) in failed.items():
         skipped = Problem.of(TableProblem.SKIPPED, report.place, because=kind)
-        reader.findings.keep([skipped])
+        reader.problems.extend([skipped])
         outcomes[at] = replace(report, problem=skipped)
     return outcomes
 
