@@ -1,6 +1,6 @@
 """An account of the reading, for the user to check and correct."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -110,3 +110,8 @@ def names_table(key: str, place: Place) -> bool:
     """Whether the user's word is the table's key, its file, or a zip or folder that holds it."""
     path = f"/{place.file}/"
     return key == table_key(place) or f"/{key}/" in path
+
+
+def is_among(place: Place, keys: Iterable[str]) -> bool:
+    """Whether any of these keys from `ReadOptions` names the table at this place."""
+    return any(names_table(key, place) for key in keys)

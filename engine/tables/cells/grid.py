@@ -98,6 +98,10 @@ class Grid:
     def row(self, row: int, width: int | None = None) -> list[str]:
         return [spelt(cells[row]) for cells in self.columns[:width]]
 
+    def line(self, row: int, width: int | None = None) -> str:
+        """The row's cells as one text, as a title or a note is read."""
+        return " ".join(filter(None, self.row(row, width)))
+
     def filled(self) -> Ints:
         """How many values each row holds."""
         counts = np.zeros(self.height, np.int16)

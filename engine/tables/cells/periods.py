@@ -8,6 +8,9 @@ import unicodedata
 from collections.abc import Callable
 from datetime import date, timedelta
 
+import numpy as np
+
+from engine.arrays import Ints
 from engine.tables.cells.grid import Cell, spelt
 from engine.tables.cells.vocabulary import squeezed, words
 
@@ -160,6 +163,21 @@ def year_named(texts: list[str]) -> int:
                 dated.add(year)
     named = (years or dated) - {0}
     return named.pop() if len(named) == 1 else 0
+
+
+def month_days(periods: Ints) -> Ints:
+    """MMDD of each period. A year alone counts as its 31 December."""
+    days = periods % YEAR
+    return np.where(days > 0, days, YEAR_END)
+
+
+def year_keys(numbers: Ints, periods: Ints | int) -> Ints:
+    """One integer for each pair of an enterprise's number and a period's year.
+
+    The keys sort as the pairs do. `key // YEAR` is the number, and `key % YEAR` is the year.
+    """
+    keys: Ints = numbers.astype(np.int64) * YEAR + periods // YEAR
+    return keys
 
 
 def _one_day(text: str) -> str:

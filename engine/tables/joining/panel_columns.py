@@ -1,179 +1,147 @@
 """The Panel's columns, each put together from every table that has it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.indicators import Indicator
-from engine.tables.cells.grid import Checkpoint
-from engine.tables.cells.periods import YEAR
-from engine.tables.cells.text_columns import TextColumn, sorted_union
-from engine.tables.cells.vocabulary import Content, folded, squeezed, terms
-from engine.tables.joining.merging import Given, merge_flags, merge_numbers, on_one_scale
+from engine.arrays import Bools, Floats, Ints
+from engine.indicators import Indicator, Kind
+from engine.problems import NOWHERE
+from engine.progress import Progress
+from engine.tables import limits
+from engine.tables.cells.grid import Checkpoint, last_filled
+from engine.tables.cells.periods import year_keys
+from engine.tables.cells.text_columns import TextColumn
+from engine.tables.cells.vocabulary import Content, terms
+from engine.tables.joining.column_values import PlacedCells, PlacedRows
+from engine.tables.joining.completeness import CompleteColumn, indicator_tables
+from engine.tables.joining.matched_table import MatchedTable
+from engine.tables.joining.merging import merge_texts, with_gaps_filled
+from engine.tables.joining.number_columns import number_column
+from engine.tables.joining.panel_rows import PanelRows
+from engine.tables.joining.spellings import with_one_spelling
 from engine.tables.problems import ProblemCollector
 from engine.tables.report import TableRole
-from engine.tables.sheets.column_contents import KindCounts, infer_content, is_flag
-from engine.tables.sheets.fields import bad_value, read_field
-from engine.tables.sheets.table import ColumnCells, Table, TablePart
+from engine.tables.sheets.table import GROUPINGS
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
-    """A Part, with the row of the result that each of its rows goes to."""
+class PanelColumns:
+    """Columns by name, each with a value for every one of the PanelRows.
 
-    table: Table
-    part: TablePart
-    at: Ints
+    contents: what each column turned out to hold.
+    grades: for each column of grades, its scale from the lowest upward.
+    """
 
-
-@dataclass(frozen=True)
-class Assembler:
-    """`contents` and `grades` fill up as columns are made."""
-
-    indicators: Mapping[str, Indicator]
-    problems: ProblemCollector
-    checkpoint: Checkpoint
-    contents: dict[str, Content] = field(default_factory=dict)
-    grades: dict[str, tuple[str, ...]] = field(default_factory=dict)
-
-    def content(self, name: str, placed: Sequence[Placed]) -> Content:
-        found: KindCounts = Counter()
-        for each in placed:
-            found += each.part.fields[name].kind_counts
-        content = infer_content(name, found, self.indicators)
-        self.contents[name] = (
-            Content.YES_NO
-            if is_flag(content, found) and any(name in p.table.flags for p in placed)
-            else content
-        )
-        return content
-
-    def is_number(self, name: str, field: ColumnCells) -> bool:
-        return infer_content(name, field.kind_counts, self.indicators) == Content.NUMBER and bool(
-            field.kind_counts
-        )
-
-    def numbers(self, name: str, content: Content, placed: Sequence[Placed], size: int) -> Floats:
-        fields = [each.part.fields[name] for each in placed]
-        bad = (
-            bad_value(name, fields, self.indicators) if self.contents[name] == Content.YES_NO else 1
-        )
-        givens = [
-            Given(
-                p.table,
-                p.part,
-                p.at,
-                read_field(
-                    name,
-                    content,
-                    bad,
-                    p.table,
-                    p.part,
-                    self.indicators,
-                    self.problems,
-                    self.checkpoint,
-                ),
-            )
-            for p in placed
-        ]
-        if content == Content.GRADE:
-            scale, steps = on_one_scale([given.values for given in givens])
-            self.grades[name] = scale
-            steps = np.r_[steps, np.nan]
-            givens = [
-                replace(g, values=steps[np.nan_to_num(g.values, nan=-1).astype(int)])
-                for g in givens
-            ]
-            return merge_numbers(name, givens, size, self.problems, scale)
-        if self.contents[name] == Content.YES_NO and all(map(_is_binary, givens)):
-            return merge_flags(name, givens, size, bad, self.problems)
-        self.contents[name] = content
-        return merge_numbers(name, givens, size, self.problems)
-
-    def texts(
-        self, name: str, placed: Sequence[Placed], size: int, first: Sequence[Table]
-    ) -> TextColumn:
-        """Of several, the one from a table in `first`, then the latest, then the last in order."""
-        columns = [
-            p.table.names.at(p.part.records)
-            if name == "name"
-            else TextColumn.of(p.part.fields[name].cells, self.checkpoint)
-            for p in placed
-        ]
-        texts, codes = sorted_union(columns, self.checkpoint)
-        best = np.zeros(size, np.int64)
-        for each, own in zip(placed, codes, strict=True):
-            self.checkpoint()
-            rank = 2 if each.table in first else each.table.role != TableRole.EVENTS
-            standing = rank * YEAR + (each.part.periods % YEAR).astype(np.int64)
-            np.maximum.at(best, each.at, np.where(own > 0, standing << 32 | own, 0))
-        return TextColumn((best & 0xFFFFFFFF).astype(np.int32), texts.tolist())
+    numbers: dict[str, Floats]
+    texts: Mapping[str, TextColumn]
+    contents: Mapping[str, Content]
+    grades: Mapping[str, tuple[str, ...]]
 
 
-def by_column(placed: Sequence[Placed]) -> dict[str, list[Placed]]:
-    found = defaultdict(list)
-    for each in placed:
-        for name in each.part.fields:
-            found[name].append(each)
-    return found
+def build_columns(
+    tables: list[MatchedTable],
+    rows: PanelRows,
+    complete: Mapping[str, CompleteColumn],
+    indicators: Mapping[str, Indicator],
+    problems: ProblemCollector,
+    progress: Progress,
+) -> PanelColumns:
+    """`tables` is emptied, so that each column's cells are freed as soon as they are read."""
+    size, checkpoint = len(rows.keys), partial(progress, 0)
+    checkpoint()
+    all_placed, waiting = _placed(tables, rows, indicators)
+    tables.clear()
+    limits.check_shape(size, 1 + len(waiting), NOWHERE)
+    checkpoint()
+    first_rows = np.searchsorted(rows.enterprises, rows.enterprises).astype(np.int32)
+    texts = {name: TextColumn.blank(size) for name in GROUPINGS}
+    texts["name"] = _carried_forward(_names(all_placed, size, checkpoint), first_rows)
+    numbers, contents, grades = {}, {}, {}
+    names = list(waiting)
+    for done, name in enumerate(names):
+        checkpoint = partial(progress, done / len(names))
+        placed = waiting.pop(name)
+        of_sites = any(each.rows.table.role == TableRole.SITES for each in placed)
+        if column := number_column(name, placed, size, indicators, problems, checkpoint):
+            values, contents[name] = column.values, column.content
+            if of_sites:
+                of_year_0 = np.where(rows.years[first_rows] == 0, values[first_rows], np.nan)
+                values = with_gaps_filled(values, of_year_0)
+            if listed := complete.get(name):
+                values[np.isnan(values) & np.isin(rows.years, listed.years)] = listed.absent_value
+            numbers[name] = values
+            if column.scale:
+                grades[name] = column.scale
+        else:
+            merged, contents[name] = _texts(placed, size, checkpoint), Content.TEXT
+            if name in GROUPINGS:
+                merged = with_one_spelling(merged, rows.years)
+            if of_sites or name in GROUPINGS:
+                merged = _carried_forward(merged, first_rows)
+            texts[name] = merged
+    return PanelColumns(numbers, texts, contents, grades)
 
 
-def name_alike(tables: Sequence[Table], indicators: Mapping[str, Indicator]) -> None:
-    """Give one name to a column that files spell in another case or with other spaces."""
-    spellings: dict[str, set[str]] = defaultdict(set)
-    for table in tables:
-        for name in table.columns:
-            spellings[_loose(name)].add(name)
-    for table in tables:
-        own = Counter(map(_loose, table.columns))
-        renamed = {
-            name: min(names, key=lambda each: (each not in indicators, each))
-            for name in table.columns
-            if own[_loose(name)] == 1 and len(names := spellings[_loose(name)]) > 1
-        }
-        if renamed:
-            table.rename(renamed)
-
-
-def spelt_alike(labels: TextColumn, years: Ints) -> TextColumn:
-    """One spelling for a region or industry: the commonest in the first year that names it."""
-    spellings = defaultdict(list)
-    for code, text in enumerate(labels.texts):
-        spellings[squeezed(text).rstrip(".。")].append(code)
-    rivals = [codes for key, codes in spellings.items() if key and len(codes) > 1]
-    if not rivals:
-        return labels
-    first = np.full(len(labels.texts), YEAR, years.dtype)
-    np.minimum.at(first, labels.codes, years)
-    counts = np.bincount(labels.codes[years == first[labels.codes]], minlength=len(first))
-    chosen = np.arange(len(first), dtype=np.int32)
-    for codes in rivals:
-        chosen[codes] = min(codes, key=lambda code: (first[code], -counts[code]))
-    return TextColumn(chosen[labels.codes], labels.texts)
-
-
-def add_sums(columns: dict[str, Floats]) -> None:
-    """A whole that is not given is the sum of its parts, and unknown if one of them is."""
+def with_sums(columns: PanelColumns) -> PanelColumns:
+    """A total that is not given is the sum of its parts, and is unknown if one of them is."""
     parts = defaultdict(list)
     for name, term in terms().items():
-        if term.part_of and name in columns:
-            parts[term.part_of].append(columns[name])
-    for whole, given in parts.items():
-        if len(given) > 1:
-            total = np.sum(given, axis=0)
-            columns[whole] = (
-                np.where(np.isnan(columns[whole]), total, columns[whole])
-                if whole in columns
-                else total
-            )
+        if term.part_of and name in columns.numbers:
+            parts[term.part_of].append(columns.numbers[name])
+    sums = {
+        total: with_gaps_filled(columns.numbers.get(total), np.sum(given, axis=0))
+        for total, given in parts.items()
+        if len(given) > 1
+    }
+    return replace(columns, numbers=columns.numbers | sums)
 
 
-def _loose(name: str) -> str:
-    return folded(name) + "%" * ("%" in name)
+def without_clean_records(
+    columns: PanelColumns, rows: Bools, indicators: Mapping[str, Indicator]
+) -> PanelColumns:
+    """In these rows an incident that happened stays, and "no incident" becomes unknown."""
+    incidents = {
+        name: np.where(rows & (values != indicators[name].bad), np.nan, values)
+        for name, values in columns.numbers.items()
+        if name in indicators and indicators[name].kind == Kind.INCIDENT
+    }
+    return replace(columns, numbers=columns.numbers | incidents)
 
 
-def _is_binary(given: Given) -> bool:
-    return not ((given.values != 0) & (np.abs(given.values - 1) > 0)).any()
+def _placed(
+    tables: Sequence[MatchedTable], rows: PanelRows, indicators: Collection[str]
+) -> tuple[list[PlacedRows], dict[str, list[PlacedCells]]]:
+    """The rows of every part, and all the cells by the name of their column."""
+    with_indicators = set(indicator_tables(tables, indicators))
+    all_placed, by_name = [], defaultdict(list)
+    for table in tables:
+        for part in table.parts:
+            keys = year_keys(table.enterprises[part.positions], part.periods)
+            targets = np.searchsorted(rows.keys, keys).astype(np.int32)
+            placed = PlacedRows.of(table, part, targets, table in with_indicators)
+            all_placed.append(placed)
+            for name, column in part.columns.items():
+                by_name[name].append(PlacedCells(placed, column))
+    return all_placed, by_name
+
+
+def _names(placed: Sequence[PlacedRows], size: int, checkpoint: Checkpoint) -> TextColumn:
+    pieces = [(rows, rows.table.names.at(rows.positions)) for rows in placed]
+    return merge_texts(pieces, size, checkpoint)
+
+
+def _texts(placed: Sequence[PlacedCells], size: int, checkpoint: Checkpoint) -> TextColumn:
+    pieces = [(each.rows, TextColumn.of(each.column.cells, checkpoint)) for each in placed]
+    return merge_texts(pieces, size, checkpoint)
+
+
+def _carried_forward(column: TextColumn, first_rows: Ints) -> TextColumn:
+    """Fill each blank from the same enterprise's earlier rows, and never from its later ones.
+
+    first_rows: for each row, the first row of its enterprise.
+    """
+    return column.at(np.maximum(last_filled(column.codes == 0), first_rows))

@@ -1,4 +1,7 @@
-"""Rows that must not reach the Panel: other statements than the year's own, and exact repeats."""
+"""Rows that must not reach the Panel: statements other than the year's own, and exact repeats.
+
+Each filter returns, for every table, the rows to pass to `MatchedTable.keeping`.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,90 +9,115 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.tables.cells.grid import Checkpoint, address, spelt
-from engine.tables.cells.periods import YEAR, YEAR_END
+from engine.tables.cells.grid import Checkpoint, spelt
+from engine.tables.cells.periods import YEAR, YEAR_END, month_days, year_keys
 from engine.tables.cells.text_columns import distinct
+from engine.tables.joining.matched_table import MatchedTable, split_by_part
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole
 from engine.tables.sheets.headings import CONSOLIDATED, PARTIAL, SEPARATE
-from engine.tables.sheets.table import Table, TablePart
+from engine.tables.sheets.table import GROUPINGS, TablePart
 
 _NEW_YEAR = 101
 
 
-def keep_own_statements(
-    tables: Sequence[Table], size: int, problems: ProblemCollector, checkpoint: Checkpoint
-) -> None:
-    """Keep the consolidated year-end rows. `size` is the number of enterprises."""
-    ends_in_december = np.zeros(size, bool)
+def year_end_rows(
+    tables: Sequence[MatchedTable],
+    enterprise_count: int,
+    problems: ProblemCollector,
+    checkpoint: Checkpoint,
+) -> list[Bools]:
+    """Of statements, keep the consolidated year-end row, or failing that the separate one."""
+    ends_in_december = np.zeros(enterprise_count, bool)
     consolidated: set[str] = set()
     for table in tables:
         if table.role == TableRole.STATEMENTS:
-            ends_in_december[table.owners[np.isin(table.periods % YEAR, (0, YEAR_END))]] = True
-        consolidated.update(
-            *(part.fields for part in table.parts if (part.scopes == CONSOLIDATED).any())
-        )
-    consolidated -= {"industry", "region"}
+            ends_in_december[table.row_enterprises[month_days(table.periods) == YEAR_END]] = True
+        consolidated.update(*(p.columns for p in table.parts if (p.scopes == CONSOLIDATED).any()))
+    consolidated -= set(GROUPINGS)
+    all_kept = []
     for table in tables:
         checkpoint()
-        scopes = np.concatenate([part.scopes for part in table.parts])
-        if table.role != TableRole.STATEMENTS and not scopes.any():
-            continue
-        who, periods = table.owners, table.periods
-        kept = np.ones(len(who), bool)
-        if table.role == TableRole.STATEMENTS:
-            kept = _at_year_end(who, periods, ends_in_december)
-        if consolidated & table.columns.keys():
-            kept &= scopes != PARTIAL
-        if (scopes == SEPARATE).any():
-            years = who.astype(np.int64) * YEAR + periods // YEAR
-            kept &= (scopes != SEPARATE) | ~np.isin(years, years[kept & (scopes == CONSOLIDATED)])
-        if not kept.all():
-            problems.add(TableProblem.OTHER_STATEMENTS, table.place, rows=int((~kept).sum()))
-        if standing_in := int((kept & (scopes != CONSOLIDATED)).sum()):
-            problems.add(TableProblem.SEPARATE_STATEMENTS, table.place, rows=standing_in)
-        table.parts = [
-            part.at(each)
-            for part, each in zip(table.parts, _by_part(kept, table.parts), strict=True)
-        ]
+        all_kept.append(_year_end_rows(table, ends_in_december, consolidated, problems))
+    return all_kept
 
 
-def drop_repeats(
-    tables: Sequence[Table], problems: ProblemCollector, checkpoint: Checkpoint
-) -> None:
-    """Drop a row that is the same as another in every column, in its file or in one like it."""
-    alike: dict[tuple[object, ...], list[tuple[Table, int]]] = defaultdict(list)
+def unrepeated_rows(
+    tables: Sequence[MatchedTable], problems: ProblemCollector, checkpoint: Checkpoint
+) -> list[Bools]:
+    """Keep only the first of rows that are the same in every column.
+
+    Rows are compared across all tables that have the same role and the same columns.
+    """
+    alike: dict[tuple[object, ...], list[tuple[MatchedTable, TablePart]]] = defaultdict(list)
     for table in tables:
-        for place, part in enumerate(table.parts):
-            alike[table.role, *sorted(part.fields)].append((table, place))
+        for part in table.parts:
+            alike[table.role, *sorted(part.columns)].append((table, part))
+    kept: dict[TablePart, Bools] = {}
     for group in alike.values():
         checkpoint()
-        parts = [table.parts[place] for table, place in group]
-        keys = np.concatenate([_keys(table, table.parts[place]) for table, place in group])
-        suspects = shares_its_key(keys)
-        if not suspects.any():
+        parts = [part for _table, part in group]
+        keys = np.concatenate([_part_keys(table, part) for table, part in group])
+        candidates = _shares_its_key(keys)
+        if not candidates.any():
+            kept |= {part: np.ones(len(part.positions), bool) for part in parts}
             continue
-        marks = np.concatenate(
-            [
-                _marks(part, rows, checkpoint)
-                for part, rows in zip(parts, _by_part(suspects, parts), strict=True)
-            ]
-        )
-        order = np.lexsort((marks, keys[suspects]))
-        rows = np.flatnonzero(suspects)[order]
-        repeated = np.zeros(len(keys), bool)
-        repeated[rows[1:][(np.diff(keys[rows]) == 0) & (np.diff(marks[order]) == 0)]] = True
-        for (table, place), part, again in zip(
-            group, parts, _by_part(repeated, parts), strict=True
-        ):
-            if not place:
-                _report_repeats(table, table.rows[part.records[again]], problems)
-            table.parts[place] = part.at(~again)
-            if table.role != TableRole.EVENTS and not place:
-                _report_combined(table, table.parts[place], problems)
+        repeated = _repeats(parts, keys, candidates, checkpoint)
+        for (table, part), again in zip(group, split_by_part(repeated, parts), strict=True):
+            kept[part] = ~again
+            # A row of the sheet may be in every part, and is to be reported once.
+            if part is table.parts[0]:
+                _report_repeats(table, part, again, problems)
+    return [np.concatenate([kept[part] for part in table.parts]) for table in tables]
 
 
-def shares_its_key(keys: Ints) -> Bools:
+def _year_end_rows(
+    table: MatchedTable, ends_in_december: Bools, consolidated: set[str], problems: ProblemCollector
+) -> Bools:
+    """`consolidated` names the columns for which some table has consolidated figures."""
+    scopes = np.concatenate([part.scopes for part in table.parts])
+    kept = np.ones(len(scopes), bool)
+    if table.role != TableRole.STATEMENTS and not scopes.any():
+        return kept
+    enterprises, periods = table.row_enterprises, table.periods
+    if table.role == TableRole.STATEMENTS:
+        kept = _at_year_end(enterprises, periods, ends_in_december)
+    if not consolidated.isdisjoint(table.column_names):
+        kept &= scopes != PARTIAL
+    if (scopes == SEPARATE).any():
+        years = year_keys(enterprises, periods)
+        kept &= (scopes != SEPARATE) | ~np.isin(years, years[kept & (scopes == CONSOLIDATED)])
+    if not kept.all():
+        problems.add(TableProblem.OTHER_STATEMENTS, table.place, rows=int((~kept).sum()))
+    if standing_in := int((kept & (scopes != CONSOLIDATED)).sum()):
+        problems.add(TableProblem.SEPARATE_STATEMENTS, table.place, rows=standing_in)
+    return kept
+
+
+def _at_year_end(enterprises: Ints, periods: Ints, ends_in_december: Bools) -> Bools:
+    """An enterprise that never reports in December has another financial year, and keeps it."""
+    days = month_days(periods)
+    december = days == YEAR_END
+    if december.all() or (days == _NEW_YEAR).all():
+        return np.ones(len(days), bool)
+    reports = distinct(_period_keys(enterprises, periods))
+    quarterly = december.any() and len(distinct(reports // YEAR)) < 0.9 * len(reports)
+    other_year_end = ~ends_in_december[enterprises] & (days != _NEW_YEAR) & (not quarterly)
+    at_end: Bools = december | other_year_end
+    return at_end
+
+
+def _period_keys(enterprises: Ints, periods: Ints) -> Ints:
+    """One integer for each pair of enterprise and period."""
+    keys: Ints = enterprises.astype(np.int64) * YEAR * YEAR + periods
+    return keys
+
+
+def _part_keys(table: MatchedTable, part: TablePart) -> Ints:
+    return _period_keys(table.enterprises[part.positions], part.periods)
+
+
+def _shares_its_key(keys: Ints) -> Bools:
     shared = np.zeros(len(keys), bool)
     if (keys[1:] > keys[:-1]).all():
         return shared
@@ -99,45 +127,40 @@ def shares_its_key(keys: Ints) -> Bools:
     return shared
 
 
-def _report_repeats(table: Table, rows: Ints, problems: ProblemCollector) -> None:
+def _repeats(
+    parts: Sequence[TablePart], keys: Ints, candidates: Bools, checkpoint: Checkpoint
+) -> Bools:
+    """Which of the candidates have the same key and the same cells as an earlier row."""
+    by_part = zip(parts, split_by_part(candidates, parts), strict=True)
+    hashes = np.concatenate([_row_hashes(part, rows, checkpoint) for part, rows in by_part])
+    order = np.lexsort((hashes, keys[candidates]))
+    rows = np.flatnonzero(candidates)[order]
+    repeated = np.zeros(len(keys), bool)
+    repeated[rows[1:][(np.diff(keys[rows]) == 0) & (np.diff(hashes[order]) == 0)]] = True
+    return repeated
+
+
+def _row_hashes(part: TablePart, rows: Bools, checkpoint: Checkpoint) -> Ints:
+    """A hash of all the cells of each of these rows."""
+    hashes = np.zeros(int(rows.sum()), np.int64)
+    for name in sorted(part.columns) if len(hashes) else ():
+        cells = part.columns[name].cells.at(rows)
+        of_values = cells.each(lambda cell: hash(spelt(cell)), np.int64, checkpoint)
+        hashes = hashes * 1_000_003 + of_values[cells.codes]
+    return hashes
+
+
+def _report_repeats(
+    table: MatchedTable, part: TablePart, repeated: Bools, problems: ProblemCollector
+) -> None:
+    """Name each exact repeat, and count the rows that differ but will be combined with another."""
     problems.add_each(
-        TableProblem.REPEAT, table.place, rows, lambda row: (address(row, table.key_column), {})
+        TableProblem.REPEAT,
+        table.place,
+        part.positions[repeated],
+        lambda position: (table.address(position, table.key_column), {}),
     )
-
-
-def _report_combined(table: Table, part: TablePart, problems: ProblemCollector) -> None:
-    if rows := len(part.records) - len(distinct(_keys(table, part))):
-        problems.add(TableProblem.COMBINED, table.place, rows=rows)
-
-
-def _keys(table: Table, part: TablePart) -> Ints:
-    keys: Ints = table.who[part.records].astype(np.int64) * YEAR * YEAR + part.periods
-    return keys
-
-
-def _at_year_end(who: Ints, periods: Ints, ends_in_december: Bools) -> Bools:
-    """An enterprise that never reports in December has another financial year, and keeps it."""
-    days = periods % YEAR
-    december = np.isin(days, (0, YEAR_END))
-    if december.all() or (days == _NEW_YEAR).all():
-        return np.ones(len(days), bool)
-    reports = distinct(who.astype(np.int64) * YEAR * YEAR + periods)
-    quarterly = december.any() and len(distinct(reports // YEAR)) < 0.9 * len(reports)
-    at_end: Bools = december | (~ends_in_december[who] & (days != _NEW_YEAR) & (not quarterly))
-    return at_end
-
-
-def _by_part(rows: Bools, parts: Sequence[TablePart]) -> list[Bools]:
-    return np.split(rows, np.cumsum([len(part.records) for part in parts])[:-1])
-
-
-def _marks(part: TablePart, rows: Bools, checkpoint: Checkpoint) -> Ints:
-    """A number for each of these rows that is the same only if all their cells are."""
-    marks = np.zeros(int(rows.sum()), np.int64)
-    for name in sorted(part.fields) if len(marks) else ():
-        cells = part.fields[name].cells.at(rows)
-        marks = (
-            marks * 1_000_003
-            + cells.each(lambda c: hash(spelt(c)), np.int64, checkpoint)[cells.codes]
-        )
-    return marks
+    if table.role != TableRole.EVENTS:
+        keys = _part_keys(table, part)[~repeated]
+        if rows := len(keys) - len(distinct(keys)):
+            problems.add(TableProblem.COMBINED, table.place, rows=rows)

@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from engine.arrays import Bools, Ints
+from engine.problems import Detail
 from engine.tables.cells.grid import Cell, Checkpoint, Grid, address
 from engine.tables.cells.periods import period, year_named
 from engine.tables.cells.vocabulary import folded, recognise, squeezed, words
@@ -54,7 +55,7 @@ def find_body(
     checkpoint: Checkpoint,
 ) -> Body:
     """`key_columns` are those of the id and the name."""
-    rows = np.flatnonzero(filled[layout.bottom + 1 :]) + layout.bottom + 1
+    rows = layout.rows_below(filled)
     first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
     key = next(place for place in (*key_columns, first) if place is not None)
     kinds = _row_kinds(grid, rows, first, key, key_columns[1], checkpoint)
@@ -79,16 +80,13 @@ def find_body(
         next_start = int(rows[data][-1]) + 1 if data.any() else layout.bottom + 1
     within = rows < (next_start or stop)
 
-    def describe(row: int) -> tuple[str, dict[str, str | int | float]]:
+    def describe(row: int) -> tuple[str, dict[str, Detail]]:
         column, text = next((at, cell) for at, cell in enumerate(grid.row(row)) if cell)
         return address(row, column), {"text": text[:60]}
 
     problems.add_each(TableProblem.NOT_DATA, grid.place, rows[(notes | totals) & within], describe)
     data &= ~_overlong_rows(grid, layout, rows, data, problems)
-    remarks = {
-        row: " ".join(filter(None, grid.row(row, 50)))
-        for row in rows[notes & within][:_MOST_REMARKS].tolist()
-    }
+    remarks = {row: grid.line(row, 50) for row in rows[notes & within][:_MOST_REMARKS].tolist()}
     years = _section_years(remarks, rows[data])
     return Body(rows[data].astype(np.int32), years, tuple(remarks.values()), next_start)
 

@@ -43,6 +43,11 @@ class NamedColumn:
     period: int = 0
 
     @property
+    def header(self) -> str:
+        """What messages call it."""
+        return self.heading.text or self.key
+
+    @property
     def when(self) -> tuple[int, int]:
         """The period and the scope that set it apart from others of its name."""
         return self.period, self.heading.scope if self.period else CONSOLIDATED
@@ -119,7 +124,7 @@ def _first_guess(
 
 
 def _under_own_name(column: NamedColumn) -> NamedColumn:
-    name = column.key if column.period else column.heading.text or column.key
+    name = column.key if column.period else column.header
     return replace(column, name=name, known="")
 
 
@@ -167,6 +172,7 @@ def _with_inferred_key(
     """Where no header names an id, values may show one; or names, if there are none of those."""
     if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
         return columns
+    columns = list(columns)
     has_names = any(column.known == "name" for column in columns)
     for place, column in enumerate(columns[:_KEY_WITHIN]):
         if not column.chosen and content_of(column.known) in (None, Content.PERIOD):

@@ -41,6 +41,10 @@ class Layout:
         stems = "|".join(dict.fromkeys(folded(each.stem) for each in self.headings))
         return hashlib.sha256(stems.encode()).hexdigest()[:16]
 
+    def rows_below(self, filled: Ints) -> Ints:
+        """The rows below the header that are not blank. `filled` counts each row's values."""
+        return np.flatnonzero(filled[self.bottom + 1 :]) + self.bottom + 1
+
 
 def find_layout(
     grid: Grid, filled: Ints, start: int, name_of: HeaderLookup = known_name
@@ -69,7 +73,7 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
     for depth, row in enumerate(rows):
         _spread_groups(grid, top + depth, row, rows[depth + 1 :])
     above = range(max(start, top - _ROWS_SEARCHED), top)
-    titles = (" ".join(filter(None, grid.row(row))) for row in above)
+    titles = (grid.line(row) for row in above)
     headings = tuple(heading(cells) for cells in zip(*rows, strict=True))
     return Layout(top, bottom, tuple(filter(None, titles)), headings)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.tables.cells.grid import Checkpoint, Grid, spelt
+from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import TextColumn
 from engine.tables.cells.values import Unit, plain_text, unit
 from engine.tables.cells.vocabulary import Content, content_of
@@ -18,7 +19,7 @@ from engine.tables.sheets.column_names import UNIT, ColumnChoices, NamedColumn
 from engine.tables.sheets.headings import CONSOLIDATED, PARTIAL, heading, scope_of
 from engine.tables.sheets.table import ColumnCells, TablePart
 
-_NOT_FIELDS = ("id", "name", "year", "date", "statement_type", "measure_name", UNIT, LEFT_OUT)
+_NOT_VALUES = ("id", "name", "year", "date", "statement_type", "measure_name", UNIT, LEFT_OUT)
 _UNIT_IN_TITLE = re.compile(
     r"(?:单位|單位|units?)\s*[:：为]\s*([^\s,，;；。)）]+)|[(（]([^()（）]+)[)）]|\b(in\s.+)", re.I
 )
@@ -38,7 +39,17 @@ class DataArea:
     def column(self, name: str) -> NamedColumn | None:
         return next((column for column in self.columns if column.name == name), None)
 
-    def labels(self, column: NamedColumn | None) -> TextColumn:
+    @property
+    def key_column(self) -> NamedColumn | None:
+        """The column that says which enterprise a row is: the id, or else the name."""
+        return self.column("id") or self.column("name")
+
+    @property
+    def header_years(self) -> set[int]:
+        """The years that the headers name, in a table with a column per year."""
+        return {column.period // YEAR for column in self.columns} - {0}
+
+    def texts(self, column: NamedColumn | None) -> TextColumn:
         if column is None:
             return TextColumn.blank(len(self.rows))
         return TextColumn.of(self.grid.columns[column.index].at(self.rows), self.checkpoint)
@@ -49,33 +60,33 @@ def parts_of(area: DataArea, periods: Ints, remarks: Sequence[str]) -> list[Tabl
 
     In a wide table, columns without a period go to the rows' own if there is one, else to all.
     """
-    records = np.arange(len(area.rows), dtype=np.int32)
-    scopes, sizes = _scopes(area), _sizes(area)
+    positions = np.arange(len(area.rows), dtype=np.int32)
+    scopes, sizes = _scopes(area), _row_unit_sizes(area)
     place = area.grid.place
     money = _unit_in((*area.titles, *remarks[:20], place.sheet, place.file))
     groups: dict[tuple[int, int], dict[str, ColumnCells]] = defaultdict(dict)
     for column in area.columns:
-        if column.name not in _NOT_FIELDS and (
+        if column.name not in _NOT_VALUES and (
             column.heading.parts or area.grid.columns[column.index].filled()[area.rows].any()
         ):
             area.checkpoint()
-            groups[column.when][column.name] = _field(area, column, money, sizes)
-    timeless = groups.pop((0, CONSOLIDATED), {})
+            groups[column.when][column.name] = _column_cells(area, column, money, sizes)
+    undated = groups.pop((0, CONSOLIDATED), {})
     if not groups:
-        return _by_measure(area, TablePart(records, periods, scopes, timeless))
+        return _by_measure(area, TablePart(positions, periods, scopes, undated))
     parts = []
     if periods.any():
         own = {
-            name: timeless.pop(name) for name in list(timeless) if content_of(name) != Content.TEXT
+            name: undated.pop(name) for name in list(undated) if content_of(name) != Content.TEXT
         }
-        parts += [TablePart(records, periods, scopes, timeless | own)] if own else []
-    for (period, scope), fields in sorted(groups.items()):
+        parts += [TablePart(positions, periods, scopes, undated | own)] if own else []
+    for (period, scope), columns in sorted(groups.items()):
         # A year in which an enterprise has no value at all is not one of its rows.
-        known = np.zeros(len(records), bool)
-        for each in fields.values():
+        known = np.zeros(len(positions), bool)
+        for each in columns.values():
             known |= each.cells.each(_is_known, bool, area.checkpoint)[each.cells.codes]
-        dated = np.full(len(records), period, np.int32)
-        whole = TablePart(records, dated, np.maximum(scopes, scope), timeless | fields)
+        dated = np.full(len(positions), period, np.int32)
+        whole = TablePart(positions, dated, np.maximum(scopes, scope), undated | columns)
         parts += _by_measure(area, whole.at(known))
     return parts
 
@@ -84,19 +95,19 @@ def _is_known(cell: str | float) -> bool:
     return not isinstance(cell, str) or cell[-1:].isdigit() or bool(plain_text(cell))
 
 
-def _field(
+def _column_cells(
     area: DataArea, column: NamedColumn, money: Unit | None, sizes: Floats | None
 ) -> ColumnCells:
     found = column.heading.unit
-    content = content_of(column.name)
-    if content == Content.MONEY or column.name == "measure_value":
+    may_be_money = content_of(column.name) == Content.MONEY or column.name == "measure_value"
+    if may_be_money:
         found = found or money
     # A column that keeps its own name, unit and all, keeps that unit.
     converts = found is not None and found.size > 1 and heading([column.name]).unit is None
     cells = area.grid.columns[column.index].at(area.rows)
-    sized = content == Content.MONEY or column.name == "measure_value"
-    header = column.heading.text or column.key
-    return ColumnCells(header, column.index, cells, found, converts, sizes if sized else None)
+    return ColumnCells(
+        column.header, column.index, cells, found, converts, sizes if may_be_money else None
+    )
 
 
 def _unit_in(titles: Sequence[str]) -> Unit | None:
@@ -105,14 +116,12 @@ def _unit_in(titles: Sequence[str]) -> Unit | None:
 
 
 def _scopes(area: DataArea) -> Ints:
-    labels = area.labels(area.column("statement_type"))
-    scopes = [scope_of(text) if text else CONSOLIDATED for text in labels.texts]
-    return np.array([PARTIAL if scope is None else scope for scope in scopes], np.int8)[
-        labels.codes
-    ]
+    types = area.texts(area.column("statement_type"))
+    scopes = [scope_of(text) if text else CONSOLIDATED for text in types.texts]
+    return np.array([PARTIAL if scope is None else scope for scope in scopes], np.int8)[types.codes]
 
 
-def _sizes(area: DataArea) -> Floats | None:
+def _row_unit_sizes(area: DataArea) -> Floats | None:
     if not (column := area.column(UNIT)):
         return None
     cells = area.grid.columns[column.index].at(area.rows)
@@ -123,25 +132,25 @@ def _sizes(area: DataArea) -> Floats | None:
 
 
 def _by_measure(area: DataArea, part: TablePart) -> list[TablePart]:
-    if "measure_value" not in part.fields:
+    if "measure_value" not in part.columns:
         return [part]
-    measures = area.labels(area.column("measure_name")).at(part.records)
-    check_shape(len(part.records), len(measures.texts), area.grid.place)
+    measures = area.texts(area.column("measure_name")).at(part.positions)
+    check_shape(len(part.positions), len(measures.texts), area.grid.place)
     parts = []
     for code, text in enumerate(measures.texts):
         area.checkpoint()
         found, said = heading([text]), area.choices.of(text)
         piece = part.at(measures.codes == code)
-        if said != LEFT_OUT and len(piece.records):
+        if said != LEFT_OUT and len(piece.positions):
             known = (
                 found.known if content_of(found.known) not in (Content.ID, Content.PERIOD) else ""
             )
             name = (known if not said else "" if said == OWN_NAME else said) or text or "value"
-            fields = dict(piece.fields)
-            value = fields.pop("measure_value")
+            columns = dict(piece.columns)
+            value = columns.pop("measure_value")
             is_money = content_of(name) == Content.MONEY
             own = found.unit or (value.unit if is_money else None)
-            field = replace(value, header=text, unit=own, converts=is_money and own is not None)
-            key = f"{name} (2)" if name in _NOT_FIELDS else name
-            parts.append(replace(piece, fields=fields | {key: field}))
+            column = replace(value, header=text, unit=own, converts=is_money and own is not None)
+            key = f"{name} (2)" if name in _NOT_VALUES else name
+            parts.append(replace(piece, columns=columns | {key: column}))
     return parts

@@ -1,7 +1,6 @@
 """What a table is to the Panel: yearly records, statements, events, or a list of sites."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -11,17 +10,23 @@ import numpy as np
 from engine.indicators import Indicator, Kind
 from engine.problems import Refusal
 from engine.tables.cells.grid import Cells
-from engine.tables.cells.periods import YEAR
+from engine.tables.cells.periods import YEAR, year_keys
 from engine.tables.cells.text_columns import distinct
 from engine.tables.cells.vocabulary import Content, content_of, folded, terms, words
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole, YearFrom
-from engine.tables.sheets.column_contents import CellKind, KindCounts, infer_content, is_flag
+from engine.tables.sheets.column_contents import CellKind, infer_content, is_flag
 from engine.tables.sheets.column_inference import context_text
 from engine.tables.sheets.column_names import NamedColumn
-from engine.tables.sheets.fields import bad_value, flag_values
-from engine.tables.sheets.shared_tables import GROUPINGS
-from engine.tables.sheets.table import ColumnCells, Table
+from engine.tables.sheets.table import (
+    GROUPINGS,
+    ColumnCells,
+    ExtractedTable,
+    SheetTable,
+    TableOrReport,
+    total_kind_counts,
+)
+from engine.tables.sheets.yes_no_columns import bad_value, flag_values
 
 _PERIOD_ENDS = (0, 101, 331, 630, 930, 1231)
 _SAMPLED_ROWS = 2000
@@ -29,96 +34,134 @@ _SAMPLED_ROWS = 2000
 
 @dataclass(frozen=True)
 class _RoleHints:
-    """values: the columns that are not text, and not blank.
-    around, dating, headers: folded, the title and names, the date's header, and all headers.
+    """What a table's role is told from. The three texts are folded.
+
+    flags: the names of its yes/no columns.
+    values: the names of all its columns that are neither text nor blank.
+    context: its titles, and the names of its sheet and file.
+    date_headers: the headers of its date and year columns.
+    headers: all its headers.
     """
 
-    values: list[str]
+    flags: tuple[str, ...]
+    values: tuple[str, ...]
     context: str
     date_headers: str
     headers: str
 
 
-def assign_role(
-    table: Table,
+def with_role(
+    table: ExtractedTable,
     columns: Sequence[NamedColumn],
     titles: Sequence[str],
     indicators: Mapping[str, Indicator],
     problems: ProblemCollector,
-) -> None:
-    """Set the table's `role`, `flags` and `positive`, or refuse it for want of an id or a year."""
-    table.flags, values = _flags_and_values(table, indicators)
-    file = PurePosixPath(table.place.file).stem
-    hints = _RoleHints(
-        values,
-        context_text(table.place, titles),
-        folded(" ".join(c.heading.text for c in columns if c.name in ("date", "year"))),
-        folded(" ".join(column.heading.text for column in columns)),
+) -> SheetTable:
+    """Decide what the table is, or refuse it for want of an id or a year."""
+    hints = _hints(table, columns, titles, indicators)
+    yearly = SheetTable(
+        **vars(table), role=TableRole.YEARLY, flags=hints.flags, listed_values={}, is_from_file=True
     )
-    has_indicator = any(name in indicators for name in table.flags)
     complete = table.report.absent_means_none
-    names = {column.name for column in columns} | set(values)
+    names = {column.name for column in columns} | set(hints.values)
     has_accounts = "statement_type" in names or Content.MONEY in map(content_of, names)
 
     if not (table.ids.codes.any() or table.names.codes.any()):
-        if not _is_shared(table, values, indicators):
+        if not _is_shared(table, hints.values, indicators):
             raise Refusal.of(TableProblem.NO_ID, table.place)
-        table.role = TableRole.SHARED
-    elif not complete and _lists_sites(table, hints, indicators):
-        table.role = TableRole.SITES
-        table.parts = [replace(part, periods=np.zeros_like(part.periods)) for part in table.parts]
-    elif not table.periods.any():
+        return replace(yearly, role=TableRole.SHARED)
+    if not complete and _lists_sites(table, hints, indicators):
+        parts = tuple(replace(part, periods=np.zeros_like(part.periods)) for part in table.parts)
+        return replace(yearly, role=TableRole.SITES, parts=parts)
+    if not table.periods.any():
         raise Refusal.of(TableProblem.NO_YEAR, table.place)
-    elif has_accounts and not has_indicator and not complete:
-        table.role = TableRole.STATEMENTS
-    else:
-        table.positive = _positive(table, indicators)
-        is_log, is_ticked = _is_log(table, hints), _has_blank_rows(table)
-        if not has_indicator:
-            if name := _implied_indicator(table, hints, is_log):
-                _add_flag(table, name, problems)
-            elif not table.flags and (is_log or complete):
-                _add_flag(table, file, problems)
-        table.report = replace(table.report, only_positive=bool(table.positive))
-        if complete:
-            table.positive = {name: _listed_value(name, indicators) for name in table.flags}
-        table.role = (
-            TableRole.EVENTS if is_log or (table.positive and not is_ticked) else TableRole.YEARLY
-        )
+    if has_accounts and not yearly.has_indicator(indicators) and not complete:
+        return replace(yearly, role=TableRole.STATEMENTS)
+    return _as_yearly_or_events(yearly, hints, indicators, problems)
 
 
-def align_roles(tables: Sequence[Table]) -> None:
-    """A district's sheet is a yearly table like its neighbours, even if all on it had something."""
-    yearly = {t.report.layout for t in tables if t.role == TableRole.YEARLY and not t.positive}
-    for table in tables:
+def with_roles_aligned(tables: Sequence[TableOrReport]) -> list[TableOrReport]:
+    """Among one file's tables, take a list of events as yearly if one of its layout is.
+
+    In a workbook with a sheet for each district, a district in which everyone had an incident
+    would otherwise look like a list of incidents, and drop out of the register.
+    """
+    yearly_layouts = {
+        table.report.layout
+        for table in tables
+        if isinstance(table, SheetTable)
+        and table.role == TableRole.YEARLY
+        and not table.listed_values
+    }
+
+    def aligned(table: SheetTable) -> SheetTable:
         report = table.report
-        if report.layout in yearly and report.only_positive and not report.absent_means_none:
-            table.role, table.positive = TableRole.YEARLY, {}
-            table.report = replace(report, only_positive=False)
+        if (
+            report.layout in yearly_layouts
+            and report.only_positive
+            and not report.absent_means_none
+        ):
+            report = replace(report, only_positive=False)
+            return replace(table, report=report, role=TableRole.YEARLY, listed_values={})
+        return table
+
+    return [aligned(table) if isinstance(table, SheetTable) else table for table in tables]
 
 
-def _flags_and_values(
-    table: Table, indicators: Mapping[str, Indicator]
-) -> tuple[tuple[str, ...], list[str]]:
-    tallies: dict[str, KindCounts] = {name: Counter() for name in table.columns}
-    for part in table.parts:
-        for name, field in part.fields.items():
-            tallies[name] += field.kind_counts
-    contents = {name: infer_content(name, found, indicators) for name, found in tallies.items()}
-    flags = tuple(
-        name
-        for name, found in tallies.items()
-        if is_flag(contents[name], found) and content_of(name) in (None, Content.YES_NO)
+def _hints(
+    table: ExtractedTable,
+    columns: Sequence[NamedColumn],
+    titles: Sequence[str],
+    indicators: Mapping[str, Indicator],
+) -> _RoleHints:
+    kinds = {name: total_kind_counts(table.columns_named(name)) for name in table.column_names}
+    contents = {name: infer_content(name, found, indicators) for name, found in kinds.items()}
+    return _RoleHints(
+        flags=tuple(
+            name
+            for name, found in kinds.items()
+            if is_flag(contents[name], found) and content_of(name) in (None, Content.YES_NO)
+        ),
+        values=tuple(name for name in kinds if contents[name] != Content.TEXT and kinds[name]),
+        context=context_text(table.place, titles),
+        date_headers=folded(
+            " ".join(c.heading.text for c in columns if c.name in ("date", "year"))
+        ),
+        headers=folded(" ".join(column.heading.text for column in columns)),
     )
-    return flags, [name for name in contents if contents[name] != Content.TEXT and tallies[name]]
 
 
-def _is_shared(table: Table, values: list[str], indicators: Mapping[str, Indicator]) -> bool:
+def _as_yearly_or_events(
+    table: SheetTable,
+    hints: _RoleHints,
+    indicators: Mapping[str, Indicator],
+    problems: ProblemCollector,
+) -> SheetTable:
+    """A list of events that has no indicator of its own gains a column that says yes throughout."""
+    complete = table.report.absent_means_none
+    table = replace(table, listed_values=_listed_values(table, indicators))
+    is_log, is_ticked = _is_log(table, hints), _has_blank_rows(table)
+    if not table.has_indicator(indicators):
+        if name := _implied_indicator(table, hints, is_log):
+            table = _with_yes_column(table, name, problems)
+        elif not table.flags and (is_log or complete):
+            table = _with_yes_column(table, PurePosixPath(table.place.file).stem, problems)
+    listed = table.listed_values
+    report = replace(table.report, only_positive=bool(listed))
+    if complete:
+        listed = {name: _listed_value(name, indicators) for name in table.flags}
+    role = TableRole.EVENTS if is_log or (listed and not is_ticked) else TableRole.YEARLY
+    return replace(table, report=report, role=role, listed_values=listed)
+
+
+def _is_shared(
+    table: ExtractedTable, values: Sequence[str], indicators: Mapping[str, Indicator]
+) -> bool:
     """Whether a table without ids has a row for each region or industry and year, or each year."""
     if not values or not table.periods.any() or any(name in indicators for name in values):
         return False
     part = table.parts[0]
-    groups = [part.fields[name].cells for name in GROUPINGS if name in part.fields]
+    groups = [part.columns[name].cells for name in GROUPINGS if name in part.columns]
     if not groups and any(content_of(name) in (Content.MONEY, Content.SCORE) for name in values):
         return False  # These are one enterprise's figures, and it is not named.
     periods = part.periods[:_SAMPLED_ROWS].tolist()
@@ -133,13 +176,13 @@ def _indicator_named_in(text: str) -> str:
     )
 
 
-def _implied_indicator(table: Table, hints: _RoleHints, is_log: bool) -> str:
+def _implied_indicator(table: SheetTable, hints: _RoleHints, is_log: bool) -> str:
     """A log of inspections may mention fines, and a yearly table of fines may hold zeros.
 
     A yes/no column speaks for the table, unless it is about the case, as 是否公开 is.
     """
     has_own_answer = any(not re.search(words().case_header, folded(name)) for name in table.flags)
-    if has_own_answer and table.positive:
+    if has_own_answer and table.listed_values:
         return ""
     if name := _indicator_named_in(hints.date_headers):
         return name if is_log or not _holds_zeros(table, hints) else ""
@@ -153,18 +196,20 @@ def _implied_indicator(table: Table, hints: _RoleHints, is_log: bool) -> str:
     return _indicator_named_in(hints.context) or in_headers
 
 
-def _holds_zeros(table: Table, hints: _RoleHints) -> bool:
+def _holds_zeros(table: SheetTable, hints: _RoleHints) -> bool:
     """Whether it also lists those who had nothing, with a count or an amount of 0."""
     counts = set(hints.values) - set(table.flags)
-    fields = [
-        field for part in table.parts for name, field in part.fields.items() if name in counts
+    columns = [
+        column for part in table.parts for name, column in part.columns.items() if name in counts
     ]
     return any(
-        field.kind_counts[CellKind.ZERO] > 0.2 * field.kind_counts.total() for field in fields
+        column.kind_counts[CellKind.ZERO] > 0.2 * column.kind_counts.total() for column in columns
     )
 
 
-def _lists_sites(table: Table, hints: _RoleHints, indicators: Mapping[str, Indicator]) -> bool:
+def _lists_sites(
+    table: ExtractedTable, hints: _RoleHints, indicators: Mapping[str, Indicator]
+) -> bool:
     if table.report.year_from in (YearFrom.COLUMN, YearFrom.HEADERS, YearFrom.USER):
         return False
     titled = bool(re.search(words().register_title, hints.context))
@@ -173,7 +218,7 @@ def _lists_sites(table: Table, hints: _RoleHints, indicators: Mapping[str, Indic
     )
     if listed and indicators[listed].kind == Kind.INCIDENT:
         return False
-    yearly = table.flags or any(map(content_of, hints.values))
+    yearly = hints.flags or any(map(content_of, hints.values))
     if table.periods.any():
         gives_results = hints.values or re.search(words().result_title, hints.context)
         return not yearly and (titled or not gives_results)
@@ -182,7 +227,7 @@ def _lists_sites(table: Table, hints: _RoleHints, indicators: Mapping[str, Indic
         return False
     if any(name in indicators and indicators[name].kind == Kind.INCIDENT for name in hints.values):
         return False
-    return not yearly or titled or not table.columns.keys().isdisjoint(GROUPINGS)
+    return not yearly or titled or not set(GROUPINGS).isdisjoint(table.column_names)
 
 
 def _listed_value(name: str, indicators: Mapping[str, Indicator]) -> int:
@@ -191,29 +236,33 @@ def _listed_value(name: str, indicators: Mapping[str, Indicator]) -> int:
     return indicator.bad if indicator and indicator.kind == Kind.INCIDENT else 1
 
 
-def _positive(table: Table, indicators: Mapping[str, Indicator]) -> dict[str, int]:
+def _listed_values(table: SheetTable, indicators: Mapping[str, Indicator]) -> dict[str, int]:
     """The columns that hold nothing but that value, if they are what the table is about."""
-    positive = {}
+    listed = {}
     for name in table.flags:
-        fields = [part.fields[name] for part in table.parts if name in part.fields]
-        bad = bad_value(name, fields, indicators)
-        read = np.concatenate([flag_values(name, field, bad, indicators) for field in fields])
+        columns = table.columns_named(name)
+        bad = bad_value(name, columns, indicators)
+        read = np.concatenate([flag_values(name, column, bad, indicators) for column in columns])
         if set(read[np.isfinite(read)].tolist()) == {_listed_value(name, indicators)}:
-            positive[name] = _listed_value(name, indicators)
+            listed[name] = _listed_value(name, indicators)
     deciding = [name for name in table.flags if name in indicators] or table.flags
-    return positive if all(name in positive for name in deciding) else {}
+    return listed if all(name in listed for name in deciding) else {}
 
 
-def _has_blank_rows(table: Table) -> bool:
+def _has_blank_rows(table: SheetTable) -> bool:
     """Whether it lists everyone, with a tick for those who had something and else a blank."""
     rows = marked = 0
     for part in table.parts:
-        ticks = [part.fields[name].cells.filled() for name in table.positive if name in part.fields]
-        rows, marked = rows + len(part.records), marked + int(np.any(ticks, axis=0).sum())
-    return bool(table.positive) and marked < 0.9 * rows
+        ticks = [
+            part.columns[name].cells.filled()
+            for name in table.listed_values
+            if name in part.columns
+        ]
+        rows, marked = rows + len(part.positions), marked + int(np.any(ticks, axis=0).sum())
+    return bool(table.listed_values) and marked < 0.9 * rows
 
 
-def _is_log(table: Table, hints: _RoleHints) -> bool:
+def _is_log(table: SheetTable, hints: _RoleHints) -> bool:
     """Whether rows are visits or events: on any day, or so titled and several to a year."""
     if table.report.year_from == YearFrom.HEADERS:
         return False
@@ -228,16 +277,15 @@ def _is_log(table: Table, hints: _RoleHints) -> bool:
     if not re.search(words().log_title, hints.context) or len(table.parts) > 1:
         return False
     keys = table.ids.codes if table.ids.codes.all() else table.names.codes
-    return len(distinct(keys.astype(np.int64) * YEAR + table.periods // YEAR)) < 0.75 * len(keys)
+    return len(distinct(year_keys(keys, table.periods))) < 0.75 * len(keys)
 
 
-def _add_flag(table: Table, name: str, problems: ProblemCollector) -> None:
-    if name in table.columns or content_of(name) not in (None, Content.YES_NO):
+def _with_yes_column(table: SheetTable, name: str, problems: ProblemCollector) -> SheetTable:
+    if name in table.column_names or content_of(name) not in (None, Content.YES_NO):
         name = f"{name} (2)"
+    parts = []
     for part in table.parts:
-        part.fields[name] = ColumnCells(
-            name, table.key_column, Cells.of_numbers(np.ones(len(part.records)))
-        )
-    table.flags += (name,)
-    table.positive = {name: 1}
+        ones = ColumnCells(name, table.key_column, Cells.of_numbers(np.ones(len(part.positions))))
+        parts.append(replace(part, columns={**part.columns, name: ones}))
     problems.add(TableProblem.EVENTS_STAND_FOR, table.place, column=name)
+    return replace(table, parts=tuple(parts), flags=(*table.flags, name), listed_values={name: 1})
