@@ -1,4 +1,4 @@
-"""A cohort's columns as CSV bytes. Digits are laid out in arrays, since pandas takes a second."""
+"""A cohort's columns as CSV bytes, formatted with NumPy, since pandas would take a second."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from engine.arrays import Floats, Texts
 from engine.sample.population import Cohort
 
 type _Characters = NDArray[np.uint8]
-"""(characters, rows), padded with zero bytes."""
+"""A column's bytes, of shape (characters, rows). Zero bytes pad it, and are removed at the end."""
 
 _MAX_DECIMALS = 4
 
@@ -38,6 +38,7 @@ def _text(texts: Texts) -> _Characters:
 
 
 def _number(values: Floats) -> _Characters:
+    """Each value's characters, with as many decimals as the column needs. NaN gives none."""
     known = ~np.isnan(values)
     size = np.abs(np.where(known, values, 0))
     decimals = next(

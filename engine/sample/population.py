@@ -11,12 +11,13 @@ from engine.sample.vocabulary import Industry, Region, vocabulary
 LAST_YEAR = 2025
 _SEED = 20_250_101
 _COHORT = 10_000
+# Place names are taken in steps of this prime, so that neighbours in a list are not named alike.
 _PLACE_STRIDE = 277
 
 
 @dataclass(frozen=True)
 class RandomDraws:
-    """Random draws for (enterprises, years). A draw made `once` is (enterprises, 1)."""
+    """Random arrays of shape (enterprises, years)."""
 
     generator: np.random.Generator
     shape: tuple[int, int]
@@ -25,6 +26,7 @@ class RandomDraws:
         return spread * self.generator.standard_normal(self.shape)
 
     def once(self, spread: float = 1) -> Floats:
+        """One draw for each enterprise, of shape (enterprises, 1), so the same in all years."""
         return spread * self.generator.standard_normal((self.shape[0], 1))
 
     def drift(self, persistence: float, spread: float = 1) -> Floats:
@@ -36,9 +38,11 @@ class RandomDraws:
         return values
 
     def happens(self, log_odds: Floats) -> Floats:
+        """1 with the probability that these log odds give, and otherwise 0."""
         return (self.generator.logistic(size=self.shape) < log_odds).astype(float)
 
     def blanked(self, values: Floats, share: float) -> Floats:
+        """The values, with about this share of them made unknown."""
         return np.where(self.generator.random(self.shape) < share, np.nan, values)
 
 
@@ -67,13 +71,13 @@ class Cohort:
     strain: Floats
 
     def draws(self, table: int) -> RandomDraws:
-        """Each table has its own stream, so a new column in one leaves the others as they were."""
+        """The draws for one table. Each has its own stream, so changing one leaves the others."""
         rows, years = self.present.shape
         return RandomDraws(np.random.default_rng([_SEED, self.number, table]), (rows, years))
 
 
 def lagged(values: Floats) -> Floats:
-    """Last year's values. The first year stands in for its own past."""
+    """Last year's values. The first year, which has none, repeats its own."""
     return np.hstack([values[:, :1], values[:, :-1]])
 
 
@@ -111,12 +115,13 @@ def cohorts(language: str, enterprises: int, years: int) -> Iterator[Cohort]:
 
 
 def shares(groups: Sequence[Industry | Region]) -> Floats:
+    """Each group's share of the enterprises. The shares add up to 1."""
     sizes = np.array([each.share for each in groups])
     return sizes / float(sizes.sum())
 
 
 def _lifetimes(draws: RandomDraws) -> Bools:
-    """About 2.5% of enterprises open in each later year, and 0.7% close."""
+    """Whether each enterprise exists in each year. About 2.5% open in a year, and 0.7% close."""
     rows, years = draws.shape
     opens = np.maximum(years - draws.generator.geometric(0.025, (rows, 1)), 0)
     lasts = draws.generator.geometric(0.007, (rows, 1))
@@ -124,7 +129,7 @@ def _lifetimes(draws: RandomDraws) -> Bools:
 
 
 def _names(language: str, industry: Ints) -> list[str]:
-    """Within an industry, each takes the next place name; a number follows once they run out."""
+    """Distinct names: a place name and the trade, with a number once the place names run out."""
     words = vocabulary().words[language]
     places = [(one, two) for one in words["first"].split() for two in words["second"].split()]
     names = [""] * len(industry)

@@ -1,4 +1,4 @@
-"""The ratings, governance and policy columns that the four studies use, with planted drivers."""
+"""The ratings, governance and policy columns that the four studies use, with known causes."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from engine.sample.population import LAST_YEAR, Cohort, lagged
 def study_columns(cohort: Cohort, lines: Mapping[str, Floats]) -> dict[str, Floats]:
     """Columns of (enterprises, years), rounded to at most three decimals.
 
-    The planted drivers, which act a year later where they change from year to year:
+    These causes are built in, for the studies to find. One that varies acts a year later.
     ESG score: care, size, digital transformation and environmental investment raise it, and money
         troubles lower it.
     Greenwashing: money troubles and a dominant owner raise it; institutional owners, media

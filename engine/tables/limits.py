@@ -1,4 +1,4 @@
-"""How much input is read. A province's ten years are about 5 million rows and 600 MB."""
+"""The most input that is read. A province's ten years are about 5 million rows and 600 MB."""
 
 from engine.problems import Place, Refusal
 from engine.tables.problems import TableProblem
@@ -12,8 +12,8 @@ COLUMNS = 16_384
 CELLS = 400_000_000
 # The workbook parser holds a sheet's whole rectangle, at 32 bytes a cell.
 SHEET_CELLS = 60_000_000
-# Tables pack about tenfold. Far beyond that, a large archive holds no real data.
-PACKING = 100
+# Tables compress about tenfold. A large archive that is compressed far more holds no real data.
+_MOST_COMPRESSION = 100
 _ALWAYS_UNPACKED = 100 * MEGABYTE
 
 
@@ -28,7 +28,8 @@ def check_files(count: int, place: Place) -> None:
 
 
 def check_unpacked(size: int, packed: int, most: int, place: Place) -> None:
-    limit = min(most, max(_ALWAYS_UNPACKED, PACKING * packed))
+    """Refuse an archive that unpacks to over `most` bytes, or to far more than its own size."""
+    limit = min(most, max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * packed))
     if size > limit:
         sizes = {"size": size // MEGABYTE, "limit": limit // MEGABYTE}
         raise Refusal.of(TableProblem.UNPACKS_TOO_LARGE, place, **sizes)

@@ -10,25 +10,26 @@ _SIZES = ("total_assets", "revenue", "employees")
 
 
 def last_rows(panel: Panel, among: Bools, ids: "pd.Series[str]") -> Ints:
-    """Each enterprise's latest row of those marked, or `ABSENT`."""
+    """For each id, its latest row of `panel.table` among those marked, or `ABSENT`."""
     all_ids, rows = np.asarray(panel.table["id"]), np.flatnonzero(among)
-    owners = run_starts(all_ids).cumsum()[rows]
-    latest = rows[np.diff(owners, append=0) != 0]
+    enterprises = run_starts(all_ids).cumsum()[rows]
+    latest = rows[np.diff(enterprises, append=0) != 0]
     found: Ints = np.append(latest, ABSENT)[positions_in(all_ids[latest], np.asarray(ids))]
     return found
 
 
 def values_at(panel: Panel, column: str, rows: Ints) -> Floats:
+    """A column's values in these rows, and NaN for a row that is `ABSENT`."""
     return np.where(rows == ABSENT, np.nan, panel.table[column].to_numpy()[rows])
 
 
 def size_column(panel: Panel) -> str:
-    """The column that best tells large from small, or ""."""
+    """The name of the Panel's best measure of an enterprise's size, or "" if it has none."""
     return next((name for name in _SIZES if name in panel.numbers), "")
 
 
 def thirds(panel: Panel, column: str, ids: "pd.Series[str]") -> Ints:
-    """1 to 3 from the smallest last known values to the largest, and 0 for unknown."""
+    """The third in which each id's last known value lies: 1 (lowest) to 3, or 0 if unknown."""
     if not column:
         return np.zeros(len(ids), np.int8)
     rows = last_rows(panel, panel.table[column].notna().to_numpy(), ids)

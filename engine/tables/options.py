@@ -5,11 +5,15 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
+# In place of a known name (one from `resources/vocabulary`), a column may keep its own header as
+# its name, or not be read at all.
 OWN_NAME = "(own name)"
 LEFT_OUT = "(left out)"
 
 
 class LastYear(StrEnum):
+    """Whether the last year of the files is finished. JUDGED leaves it to their dates."""
+
     JUDGED = "judged"
     FINISHED = "finished"
     UNFINISHED = "unfinished"
@@ -29,10 +33,12 @@ class Correction:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """A table is named by its `TableReport.key`, or by its file's name for all in that file.
+    """The user's choices about reading.
 
-    mapped: reads a column, by its header, as a known name, `OWN_NAME` or `LEFT_OUT`.
-    corrections: by `TableReport.layout`.
+    A table is named by its `TableReport.key`. A file's name stands for every table in the file.
+
+    mapped: for a column's header, what to read it as: a known name, `OWN_NAME` or `LEFT_OUT`.
+    corrections: for a `TableReport.layout`, how to read the tables that have it.
     years: the year of tables that have no column for it.
     left_out: tables that are not to be read.
     absent_means_none: lists of events that are complete, so that whoever is absent had none.
@@ -50,7 +56,7 @@ class ReadOptions:
     decimal_mark: str = ""
 
     def without_file(self, name: str) -> Self:
-        """Less what was said of this file's tables."""
+        """These options without the choices that were made for this file's tables."""
 
         def stays(key: str) -> bool:
             return key != name and not key.startswith((f"{name}[", f"{name}/"))

@@ -15,8 +15,9 @@ from engine.tables.report import Reading
 
 IDENTITY = ("id", "name", "industry", "region")
 KEYS = ("id", "name", "year", "industry", "region")
-# An unfinished year with fewer rows than this share of the year before's only adds to the register.
-_MOSTLY_IN = 0.8
+# If an unfinished year has fewer rows than this share of the year before's, the register is made
+# of both years.
+_ENOUGH_FOR_REGISTER = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,10 @@ class Panel:
     unfinished_year: a last year that gives no training labels and no clean records, or None.
     grades: for each column of letter grades, its scale from the lowest (1) upward.
     problems: refusals (of files that were passed over), warnings and notes, in that order.
-    reading: how each table was understood. `until` leaves it and `problems` as they are.
+    reading: how each table was understood. `until` does not cut it, nor `problems`.
 
-    A row's name, industry and region are the last known by its year, or the list of sites'.
+    A row's name, industry and region are the latest that were known by its year. Until any is
+    known, they are those in the list of sites.
     """
 
     table: pd.DataFrame
@@ -60,7 +62,10 @@ class Panel:
 
     @cached_property
     def flags(self) -> tuple[str, ...]:
-        """The columns whose every known value is 0 or 1. Only a built-in one may have none."""
+        """The columns whose every known value is 0 or 1.
+
+        A column with no known value at all counts only if it is a built-in indicator.
+        """
         always = {indicator.name for indicator in built_in()}
 
         def is_flag(name: str) -> bool:
@@ -83,7 +88,7 @@ class Panel:
         rows: Bools = self.listed & (year == last)
         if last == self.unfinished_year and (earlier := self.listed & (year < last)).any():
             before = earlier & (year == year[earlier].max())
-            if rows.sum() < _MOSTLY_IN * before.sum():
+            if rows.sum() < _ENOUGH_FOR_REGISTER * before.sum():
                 both = self._taken(rows | before, IDENTITY)
                 return both.drop_duplicates("id", keep="last").reset_index(drop=True)
         return self._taken(rows, IDENTITY)
@@ -93,11 +98,11 @@ class Panel:
         return self._taken(np.roll(run_starts(np.asarray(self.table["id"])), -1), IDENTITY)
 
     def _taken(self, rows: Bools, names: Iterable[str]) -> pd.DataFrame:
-        """Column by column, so that the window gets its turn in between."""
+        """These rows and columns. Copying a column at a time lets the window's thread run."""
         return pd.DataFrame({name: self.table[name].values[rows] for name in names}, copy=False)
 
     def _completed(self, sites: pd.DataFrame) -> pd.DataFrame:
-        """What the list of sites leaves blank is taken from their history."""
+        """The list of sites, with its blanks filled from each site's last row."""
         known = self._latest().set_index("id").reindex(sites["id"], fill_value="")
         return sites.where(sites != "", known.reset_index())
 

@@ -1,4 +1,4 @@
-"""What can be wrong with the files, and the list in which it is gathered."""
+"""What can be wrong with the files, and the collector that gathers it during a reading."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -105,7 +105,11 @@ def severity(problem: Problem) -> Severity:
 
 
 class ProblemCollector:
-    """Problems, of which only the first few of a kind are listed for a sheet and column."""
+    """Gathers the problems of a reading.
+
+    Of one kind in one column of a sheet, the first `LISTED_PER_KIND` are listed. The rest are
+    only counted, and become one problem of the kind `MORE`.
+    """
 
     def __init__(self) -> None:
         self._listed: list[Problem] = []
@@ -125,16 +129,22 @@ class ProblemCollector:
         describe: Callable[[int], tuple[str, dict[str, Detail]]],
         column: str = "",
     ) -> None:
-        """`describe` gives a row's cell and details. It is called only for those listed."""
+        """Add a problem for each of these rows.
+
+        `describe` gives a row's cell address and details. It is called only for rows that are
+        listed.
+        """
         for row in rows[:LISTED_PER_KIND]:
             cell, details = describe(int(row))
             self.add(kind, Place(place.file, place.sheet, cell), column=column, **details)
         self._counts[kind, place, column] += max(0, len(rows) - LISTED_PER_KIND)
 
     def extend(self, problems: Sequence[Problem]) -> None:
+        """Add problems that are all to be listed, however many they are."""
         self._listed += problems
 
     def by_severity(self) -> tuple[Problem, ...]:
+        """Refusals, then warnings, then notes, each in the order in which they were added."""
         rest = [
             Problem.of(
                 TableProblem.MORE, place, of=kind, column=column, count=count - LISTED_PER_KIND

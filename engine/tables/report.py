@@ -9,7 +9,14 @@ from engine.tables.cells.vocabulary import Content
 
 
 class TableRole(StrEnum):
-    """What a table is to the Panel."""
+    """What a table contributes to the Panel.
+
+    YEARLY: a row for each enterprise and year.
+    STATEMENTS: financial statements, of which one for each enterprise and year is kept.
+    EVENTS: a row for each visit or incident.
+    SITES: a list of sites, without years.
+    SHARED: figures by region, industry or year alone, which the enterprises concerned share.
+    """
 
     YEARLY = "yearly"
     STATEMENTS = "statements"
@@ -20,6 +27,8 @@ class TableRole(StrEnum):
 
 
 class YearFrom(StrEnum):
+    """Where a table's years were found."""
+
     COLUMN = "column"
     HEADERS = "headers"
     USER = "user"
@@ -31,9 +40,13 @@ class YearFrom(StrEnum):
 
 @dataclass(frozen=True)
 class ColumnReport:
-    """key: names the column in a `Correction`.
-    name: its name in the Panel, or `LEFT_OUT`. `chosen` is whether the user said so.
-    year: in a table with a column per year; else 0.
+    """How one column of a sheet was read.
+
+    index: its position in the sheet, counting from 0.
+    key: names the column in a `Correction`.
+    name: its name in the Panel, or `LEFT_OUT`.
+    chosen: whether the user chose that name.
+    year: the year in its header, in a table with a column per year, and otherwise 0.
     """
 
     index: int
@@ -88,8 +101,11 @@ class NearMatch:
 
 @dataclass(frozen=True)
 class Reading:
-    """rows: the number of enterprises in each of the Panel's years.
-    known, ones: for each column, how many of them have a value each year, and how many cells are 1.
+    """How the files were read, and how much the Panel holds.
+
+    rows: the number of enterprises in each of the Panel's years.
+    known: for each column of numbers, how many enterprises have a value in each year.
+    ones: for each column of numbers, how many of its values are 1.
     matched: how many enterprises are in more than one file.
     """
 
@@ -107,7 +123,7 @@ def table_key(place: Place) -> str:
 
 
 def names_table(key: str, place: Place) -> bool:
-    """Whether the user's word is the table's key, its file, or a zip or folder that holds it."""
+    """Whether `key` is the table's key, or the name of a file, zip or folder that holds it."""
     path = f"/{place.file}/"
     return key == table_key(place) or f"/{key}/" in path
 

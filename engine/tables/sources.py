@@ -15,13 +15,13 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".et", ".ods", ".csv", ".tsv", ".tab", ".t
 
 @dataclass(frozen=True)
 class Source:
-    """`name` includes the folder if a folder was given, or if two files share a name."""
+    """A file. Its `name` includes its folder if a folder was given, or if two share a name."""
 
     name: str
     data: bytes = field(repr=False)
 
     def __hash__(self) -> int:
-        """Hashing a large file's bytes would stall the window."""
+        """By name and length, since hashing a large file's bytes would stall the window."""
         return hash(self.key)
 
     @property
@@ -31,7 +31,7 @@ class Source:
 
 
 def load_sources(paths: Iterable[Path]) -> tuple[Source, ...]:
-    """A folder stands for the tables in it and below it. A file given twice is loaded once."""
+    """Load these files, and the tables in and below these folders, each file once."""
     names: dict[Path, str] = {}
     for path in paths:
         try:

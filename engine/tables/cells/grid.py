@@ -1,4 +1,4 @@
-"""A sheet's cells, held by column with each distinct value once, so that it is read once."""
+"""A sheet's cells. A column lists its distinct values, so that each is parsed only once."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,17 +11,21 @@ from engine.problems import Place
 
 type Cell = str | float
 type Checkpoint = Callable[[], None]
+"""Called often during long work. It raises `Cancelled` if the user has cancelled."""
 type Merge = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of the first and of the last cell of a merged range."""
 
 TEXT = np.dtypes.StringDType()
+# How many values are worked on between checkpoints.
 BATCH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column. Row r holds value `codes[r]`, counting through `texts` and on through `numbers`.
+    """One column of a sheet.
 
-    Dates are ISO text. A value may be listed more than once.
+    Its values are `texts` followed by `numbers`, and row r holds the value at index `codes[r]`.
+    Dates are ISO text, and a blank is "". A value may be listed more than once.
     """
 
     codes: Ints
@@ -30,14 +34,14 @@ class Cells:
 
     @classmethod
     def of_numbers(cls, values: Floats) -> Self:
-        """NaN is a blank."""
+        """A column of these numbers, blank where they are NaN."""
         numbers, codes = np.unique(values, return_inverse=True)
         blank = np.array([""], TEXT)
         return cls(np.where(np.isnan(values), 0, codes + 1), blank, numbers[~np.isnan(numbers)])
 
     @property
     def value_count(self) -> int:
-        """How many values there are."""
+        """How many values are listed, texts and numbers together."""
         return len(self.texts) + len(self.numbers)
 
     def __getitem__(self, row: int) -> Cell:
@@ -67,6 +71,7 @@ class Cells:
         return ~self.holding("")
 
     def values(self, start: int = 0, stop: int | None = None) -> list[Cell]:
+        """The listed values with codes from `start` to `stop`. These are not rows."""
         texts, stop = len(self.texts), self.value_count if stop is None else stop
         numbers = self.numbers[max(0, start - texts) : max(0, stop - texts)]
         return [*self.texts[start:stop].tolist(), *numbers.tolist()]
@@ -82,10 +87,11 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A sheet from A1. Cells that were merged downward, or say "ditto", are filled.
+    """A sheet's cells, starting at A1. Cells merged downward, or saying "ditto", are filled in.
 
-    spans: for a cell merged to the right, its last column.
-    separator, lengths: of a text file, and the number of fields in each of its rows.
+    spans: for the row and column of a cell that is merged to the right, its last column.
+    separator: the character between fields, if the sheet is a text file.
+    lengths: the number of cells that each row had in the file.
     """
 
     place: Place
@@ -113,15 +119,17 @@ class Grid:
         return Place(self.place.file, self.place.sheet, address(row, column))
 
     def size(self) -> int:
-        """Roughly, in bytes."""
+        """The memory that it takes, roughly, in bytes."""
         return sum(c.codes.nbytes + 48 * len(c.texts) + c.numbers.nbytes for c in self.columns)
 
 
 def spelt(cell: Cell) -> str:
+    """A cell as text, with a number to 15 digits."""
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def letters(column: int) -> str:
+    """A column's name in a spreadsheet: A for 0, and AA for 26."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 

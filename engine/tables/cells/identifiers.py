@@ -1,4 +1,4 @@
-"""The ids in one column: their one spelling, and whether they can be trusted."""
+"""Reads a column of ids: gives each a standard spelling, and checks that they can be trusted."""
 
 import re
 import unicodedata
@@ -31,9 +31,13 @@ def read_ids(
     problems: ProblemCollector,
     checkpoint: Checkpoint,
 ) -> TextColumn:
-    """`known` is the kind of id that the header names."""
+    """The ids in these rows. `known` is the kind of id that the header names.
+
+    Codes that Excel has rounded are refused, and a credit code with a wrong check digit is
+    reported.
+    """
     ids = TextColumn.of(grid.columns[column].at(rows), checkpoint, _spelling)
-    if known == "stock_code" or _lost_their_zeros(ids.texts):
+    if known == "stock_code" or _are_stock_codes(ids.texts):
         ids = ids.mapped(_padded, checkpoint)
 
     def rows_with(codes: list[int]) -> Ints:
@@ -69,14 +73,17 @@ def read_ids(
 
 
 def kind_of_id(text: str) -> str:
-    """The known name for a code that can be of only one kind, or ""."""
+    """The known name for a code whose form shows its kind, such as "credit_code", or ""."""
     if _CREDIT.fullmatch(text) and not text.isdecimal():
         return "credit_code"
     return "stock_code" if _STOCK.fullmatch(text) else ""
 
 
 def _padded(text: str) -> str:
-    """A code that begins with a zero has lost none: 00700 is in Hong Kong, 000700 in Shenzhen."""
+    """A stock code with its leading zeros restored.
+
+    One that begins with a zero has lost none: 00700 is in Hong Kong, and 000700 in Shenzhen.
+    """
     return text.zfill(STOCK_DIGITS) if text.isdecimal() and text[0] != "0" else text
 
 
@@ -95,8 +102,8 @@ def _spelling(cell: Cell) -> str:
     return (stock[1] or stock[2]).zfill(STOCK_DIGITS) if stock else text
 
 
-def _lost_their_zeros(texts: list[str]) -> bool:
-    """Whether a column under a vaguer header holds Shanghai and Shenzhen stock codes."""
+def _are_stock_codes(texts: list[str]) -> bool:
+    """Whether the values are all mainland stock codes, although the header does not say so."""
     codes = texts[1:]
     return all(_A_SHARE.fullmatch(_padded(code)) for code in codes) and any(
         len(code) == STOCK_DIGITS and code[0] in "36" for code in codes

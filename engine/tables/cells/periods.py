@@ -17,6 +17,7 @@ from engine.tables.cells.vocabulary import squeezed, words
 YEAR = 10_000
 YEAR_END = 1231
 FIRST_YEAR, LAST_YEAR = 1950, 2099
+# Taiwan counts years from 1912, so that 民國108年 is 2019.
 _MINGUO_OFFSET = 1911
 _EXCEL_EPOCH = date(1899, 12, 30)
 _MONTH_ENDS = (0, 131, 228, 331, 430, 531, 630, 731, 831, 930, 1031, 1130, 1231)
@@ -65,7 +66,7 @@ _IN_TEXT = re.compile(
 
 
 def period(cell: Cell, day_first: bool = True) -> int:
-    """The period that a cell of a year or date column holds. 7月3日 and 3-Jul hold none."""
+    """The period in a cell of a year or date column, or 0 if it names no year, as in 7月3日."""
     if not isinstance(cell, str):
         return _from_number(cell)
     text = _TIME.sub("", unicodedata.normalize("NFKC", cell[:60]).lower().strip(" '\"=\ufeff"))
@@ -109,9 +110,10 @@ def period(cell: Cell, day_first: bool = True) -> int:
 
 
 def period_reader(texts: list[str]) -> Callable[[Cell], int]:
-    """For a column with these dates, which show the order of day, month and year.
+    """A function that reads the periods of a column, given a sample of its texts.
 
-    19/12/31 begins with the year if, read otherwise, some dates would lie ahead.
+    The sample shows whether the day or the month comes first. A date such as 19/12/31 is taken
+    to begin with the year if some dates would otherwise lie in the future.
     """
     day_first = not any(re.match(r"(0?\d|1[0-2])\D(1[3-9]|[23]\d)\D\d", text) for text in texts)
     short = [found for text in texts if (found := _SHORT_DATE.fullmatch(text))]
@@ -127,7 +129,7 @@ def period_reader(texts: list[str]) -> Callable[[Cell], int]:
 
 
 def part_of_year(cell: Cell, in_quarters: bool) -> int:
-    """MMDD for a month or a quarter that stands beside the year: 3, Q1, 中报 or December."""
+    """MMDD of the end of a month or quarter that is written without a year: 3, Q1 or 中报."""
     text = spelt(cell)
     if text.isdecimal() and len(text) < 3:
         text = f"Q{int(text)}" if in_quarters else f"{text}月"
@@ -135,7 +137,7 @@ def part_of_year(cell: Cell, in_quarters: bool) -> int:
 
 
 def split_period(header: str) -> tuple[str, int]:
-    """A header without the one period that it names, and that period."""
+    """The header without its period, and that period. It is 0 unless exactly one is named."""
     found = list(_IN_TEXT.finditer(header))
     if len(found) != 1:
         return header, 0
@@ -143,7 +145,10 @@ def split_period(header: str) -> tuple[str, int]:
 
 
 def year_named(texts: list[str]) -> int:
-    """The one year that these titles or names describe, or 0. The day of an export is not it."""
+    """The one year that these titles or file names are about, or 0.
+
+    The day on which a file was filled in or exported does not count.
+    """
     years, dated = set(), set()
     for text in texts:
         text = _CITATION.sub("", _in_digits(unicodedata.normalize("NFKC", text)))
@@ -181,7 +186,7 @@ def year_keys(numbers: Ints, periods: Ints | int) -> Ints:
 
 
 def _one_day(text: str) -> str:
-    """Of a span or a list of days within one year, the last that names the year."""
+    """The last full date of a span or list of dates within one year. Other texts stay."""
     text = _MONTHS_SPANNED.sub("年", text)
     days = _FULL_DATE.findall(text)
     return (
@@ -196,6 +201,7 @@ def _in_digits(text: str) -> str:
 
 
 def _from_number(number: float) -> int:
+    """The period of a number: an Excel date, a year (2019 or 108), YYYYMM or YYYYMMDD."""
     if not 0 < number < 1e14:
         return 0
     if 20_000 < number < 73_000:
@@ -221,6 +227,7 @@ def _century(year: int) -> int:
 
 
 def _period_of(year: int, month: int = 0, day: int = 0) -> int:
+    """The period, or 0 if it is out of range. A month alone counts as its last day."""
     if not (FIRST_YEAR <= year <= LAST_YEAR and month <= 12 and day <= 31):
         return 0
     return year * YEAR + (month * 100 + day if day and month else _MONTH_ENDS[month])

@@ -15,7 +15,7 @@ from engine.tables.cells.values import plain_text
 
 @dataclass(frozen=True, eq=False)
 class TextColumn:
-    """Row r says `texts[codes[r]]`. The texts are distinct, and the first is ""."""
+    """Row r says `texts[codes[r]]`. The texts are distinct, and code 0 is always ""."""
 
     codes: Ints
     texts: list[str]
@@ -39,16 +39,18 @@ class TextColumn:
         return type(self)(self.codes[rows], self.texts)
 
     def mapped(self, spell: Callable[[str], str], checkpoint: Checkpoint) -> Self:
+        """The column with `spell` applied to each text. Texts that become equal share a code."""
         index = _index()
         codes = _coded(spell, self.texts, index, checkpoint)
         return type(self)(codes[self.codes], list(index))
 
     def filled_from(self, other: Self, checkpoint: Checkpoint) -> Self:
-        """With the other's text wherever this has none."""
+        """The column with the other's text in every row where it is blank."""
         texts, (own, others) = _pooled([self, other], checkpoint)
         return type(self)(np.where(own > 0, own, others), texts)
 
     def used(self) -> list[str]:
+        """The texts that some row has, apart from ""."""
         present = np.flatnonzero(np.bincount(self.codes))
         return [self.texts[code] for code in present.tolist() if code]
 
@@ -60,7 +62,7 @@ class TextColumn:
 
 
 def distinct(values: Ints) -> Ints:
-    """Sorted. Sorting is many times faster here than the hashing that `np.unique` does."""
+    """The distinct values, sorted. This is many times faster here than `np.unique`."""
     ordered = np.sort(values)
     return ordered[np.r_[True, ordered[1:] != ordered[:-1]][: len(ordered)]]
 
@@ -75,6 +77,7 @@ def sorted_union(columns: Sequence[TextColumn], checkpoint: Checkpoint) -> tuple
 
 
 def _index() -> dict[str, int]:
+    """A mapping that gives each new text the next code."""
     return defaultdict(count(1).__next__, {"": 0})
 
 

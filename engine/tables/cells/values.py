@@ -11,7 +11,8 @@ from functools import cache, lru_cache
 from engine.tables.cells.grid import Cell, spelt
 from engine.tables.cells.vocabulary import is_missing, squeezed, words
 
-# A reader gives NaN for a cell that says it is unknown, and this for one that it cannot read.
+# The functions here return NaN for a cell that is blank or says that it is unknown, and this for
+# a cell that they cannot read.
 UNREADABLE = math.inf
 
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
@@ -35,7 +36,11 @@ class Unit:
 
 
 def plain_text(cell: Cell) -> str:
-    """Without stray spaces, or the marks that keep a spreadsheet from changing text."""
+    """A cell's text, or "" if it only says that the value is missing.
+
+    Stray spaces are removed, as are the marks that keep Excel from changing a text: ="007" or
+    '007.
+    """
     text = spelt(cell)
     if not text.isalnum():
         text = " ".join((text if text.isprintable() else _CONTROL.sub("", text)).split())
@@ -48,6 +53,7 @@ def plain_text(cell: Cell) -> str:
 
 @lru_cache(maxsize=1024)
 def unit(text: str) -> Unit | None:
+    """The unit that a text such as 单位：万元 or "in EUR million" names, or None."""
     key = re.sub("^(金额)?(单位|units?):?|^in(?=.{3})|of(?=.{3})|[,.'()]", "", squeezed(text))
     if key in ("%", "percent", "pct", "百分比"):
         return Unit(0.01)
@@ -63,7 +69,10 @@ def unit(text: str) -> Unit | None:
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
-    """The mark that these numbers prove, "" if some could have either, or None if none has one."""
+    """The decimal mark that most of these numbers must have.
+
+    It is "" if some could have either and none settles it, and None if none has a mark at all.
+    """
     votes, either = {".": 0, ",": 0}, False
     for text in texts:
         if ("." in text or "," in text) and (amount := _amount(text)):
@@ -79,7 +88,12 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 
 def number(cell: Cell, mark: str = ".", size: float = 1.0) -> float:
-    """In the column's unit, whose `size` matters only to a cell that names a unit of its own."""
+    """A cell's number, NaN if it is missing, or `UNREADABLE`.
+
+    mark: the column's decimal mark.
+    size: the size of the column's unit. A cell with its own unit, such as 3.5万元, is converted to
+        it.
+    """
     if not isinstance(cell, str):
         return cell if math.isfinite(cell) else UNREADABLE
     if mark == "." and "_" not in cell:
@@ -95,7 +109,7 @@ def number(cell: Cell, mark: str = ".", size: float = 1.0) -> float:
     if not amount:
         return UNREADABLE
     sign, digits, factor = amount
-    # A number that cannot be in the column's spelling may be plain in the other.
+    # A number that makes no sense with the column's decimal mark is tried with the other mark.
     for each in (mark, ".,".replace(mark, "")):
         if _SPELLINGS[each].fullmatch(digits):
             value = sign * float(digits.replace(".,".replace(each, ""), "").replace(",", "."))
@@ -104,7 +118,7 @@ def number(cell: Cell, mark: str = ".", size: float = 1.0) -> float:
 
 
 def numbers(texts: list[str], mark: str, size: float) -> list[float]:
-    """As `number`, but at once if they are all plain."""
+    """`number` for each text, with a quick path for when all are plain numbers."""
     if mark == "." and "_" not in "".join(texts):
         with suppress(ValueError):
             return list(map(float, texts))
@@ -112,7 +126,10 @@ def numbers(texts: list[str], mark: str, size: float) -> list[float]:
 
 
 def yes_no(cell: Cell, bad: int) -> float:
-    """`bad` is what a verdict such as 不合格 or "failed" reads as in this column."""
+    """1 for yes, 0 for no, NaN if missing, or `UNREADABLE`.
+
+    `bad` is the value that a verdict such as 不合格 or "failed" has in this column.
+    """
     if isinstance(cell, str):
         sense = _answer_words().get(squeezed(cell).strip(".。!"))
         if sense is not None:
@@ -122,7 +139,7 @@ def yes_no(cell: Cell, bad: int) -> float:
 
 
 def answer(cell: Cell, bad: int) -> float:
-    """As `yes_no`, for a column that asks a question: the answer may be ticked, or have remarks."""
+    """Like `yes_no`, but also reads an answer with a code, a ticked box or a remark: 是（2次）."""
     value = yes_no(cell, bad)
     if value != UNREADABLE or not isinstance(cell, str):
         return value
@@ -137,18 +154,19 @@ def answer(cell: Cell, bad: int) -> float:
 
 
 def is_phrased_as_fault(texts: Iterable[str]) -> bool:
-    """Whether verdicts, or a header, are phrased as faults (超标, 未超标), not as passes."""
+    """Whether these verdicts or headers speak of a fault (超标, 未超标), and none of passing."""
     keys = {squeezed(text) for text in texts}
     return not any(key.endswith(tuple(words().good)) for key in keys)
 
 
 @cache
 def grade_names() -> tuple[str, ...]:
+    """Every grade of every known scale, in alphabetical order."""
     return tuple(sorted({name for scale in words().scales for name in scale}))
 
 
 def grade(cell: Cell) -> float:
-    """The grade's place in `grade_names`. Its scale is known only from the whole column."""
+    """The grade's index in `grade_names`. Its scale can be told only from the whole column."""
     text = spelt(cell)
     if is_missing(text):
         return math.nan
@@ -158,6 +176,7 @@ def grade(cell: Cell) -> float:
 
 @cache
 def _answer_words() -> dict[str, str]:
+    """Each word for an answer, negated forms included, as "yes", "no", "good" or "bad"."""
     known = words()
     opposite = {"yes": "no", "no": "yes", "good": "bad", "bad": "good"}
     plain = {word: sense for sense in opposite for word in getattr(known, sense)}

@@ -31,7 +31,7 @@ class Content(StrEnum):
 
 @dataclass(frozen=True)
 class Term:
-    """An entry of the vocabulary; `columns.toml` describes the fields."""
+    """An entry of the vocabulary, whose key is a "known name". `columns.toml` has the fields."""
 
     en: str
     zh: str
@@ -46,7 +46,7 @@ class Term:
 
 @dataclass(frozen=True)
 class CellWords:
-    """`cells/words.toml` describes the fields."""
+    """The words and patterns of `cells/words.toml`, which describes each."""
 
     yes: frozenset[str]
     no: frozenset[str]
@@ -86,7 +86,7 @@ class CellWords:
 
 @cache
 def terms() -> dict[str, Term]:
-    """By known name. Where two files define a name, the first in alphabetical order stands."""
+    """The vocabulary by known name. Of two files that define a name, the first by name counts."""
     found: dict[str, Term] = {}
     for file in sorted(_FOLDER.glob("*.toml")):
         entries = msgspec.convert(tomllib.loads(file.read_text("utf-8")), dict[str, Term])
@@ -101,35 +101,37 @@ def words() -> CellWords:
 
 
 def content_of(name: str) -> Content | None:
+    """What a column with this known name holds, or None if the name is not known."""
     term = terms().get(name)
     return term.kind if term else None
 
 
 def squeezed(text: str) -> str:
-    """Without regard to case, spacing, width or Traditional characters."""
+    """A text for comparing: in lower case, half width and Simplified Chinese, with no spaces."""
     return (
         _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold().translate(_simplified())
     )
 
 
 def folded(text: str) -> str:
-    """Squeezed, and without regard to punctuation."""
+    """A text for comparing more loosely: `squeezed`, and with no punctuation either."""
     return _PUNCTUATION.sub("", squeezed(text))
 
 
 def is_missing(text: str) -> bool:
+    """Whether the text is blank or stands for a missing value, as "N/A" and "--" do."""
     return _may_begin_missing(text[:1]) and len(text) < 20 and squeezed(text) in words().missing
 
 
 @cache
 def _may_begin_missing(letter: str) -> bool:
-    """Most cells are told apart by their first letter, which is far quicker."""
+    """A quick test of the first letter, which spares most cells from being `squeezed`."""
     return any(word.startswith(squeezed(letter)) for word in words().missing)
 
 
 @lru_cache(maxsize=4096)
 def recognise(header: str) -> tuple[str, int] | None:
-    """The known name for a header, and its place among that name's headers (0 is the best)."""
+    """The known name for a header and its rank, or None. A lower rank is a closer fit."""
     key = folded(header)
     if key in _headers():
         return _headers()[key]

@@ -18,7 +18,8 @@ from engine.tables.cells.grid import BATCH, TEXT, Cells, Grid, Merge, last_fille
 from engine.tables.cells.vocabulary import words
 
 _BATCH_CELLS = 30_000
-# A number that loses nothing with its spelling, even as an id or a date: not 007, 2019.10 or 1.234.
+# A text that can be stored as a float without loss, even if it turns out to be an id or a date.
+# 007, 2019.10 and 1.234 cannot: their zeros, or the meaning of their point, would be lost.
 _PLAIN = re.compile(
     r"-?(?:[1-9]\d{0,14}+|0)|(?!-?\d{1,3}\.\d{3}$)-?(?:[1-9]\d{0,14}+|0)\.(?:\d*[1-9]|0+)", re.ASCII
 )
@@ -32,9 +33,12 @@ def build_grid(
     merges: Sequence[Merge] = (),
     left: int = 0,
 ) -> Grid:
-    """`share` is the share done after so many rows, and `left` the number of columns before them.
+    """Build a grid from a parser's rows, a batch at a time.
 
-    `merges` is looked at only after the last row.
+    share: given the number of rows so far, the share of the work that is done.
+    merges: the merged ranges. They are used after the last row, so the parser may still add to
+        them.
+    left: the number of blank columns before the first cell of each row.
     """
     columns = [_GrowingColumn(0) for _ in range(left)]
     lengths: list[Ints] = [np.zeros(0, np.int32)]
@@ -71,10 +75,12 @@ def _without_dittos(cells: Cells) -> Cells:
 
 
 class _GrowingColumn:
-    """A column as it grows. Values are coded through an index, from 1 up.
+    """A column to which batches of cells are added, and which `finish` turns into Cells.
 
-    Amounts seldom repeat, so a long column of them soon empties its index. If they are written as
-    text, the plain ones then go straight to `_amounts`, and are coded from -1 down.
+    Each new value gets the next code, from 1 up, through the dictionary `_index`. Amounts seldom
+    repeat, so for a long column of them the dictionary would only waste memory, and it is
+    emptied whenever it grows large. From then on, plain numbers that are written as text bypass
+    it: they go to `_amounts` and get codes from -1 down.
     """
 
     def __init__(self, blanks: int) -> None:
@@ -129,6 +135,7 @@ class _GrowingColumn:
         return codes
 
     def _store(self) -> None:
+        """Move the values of `_index` into arrays, and empty it. Its codes go on counting."""
         remaining = iter(self._index)
         while values := list(islice(remaining, BATCH)):
             is_number = [type(each) in (float, int) for each in values]
@@ -141,7 +148,7 @@ class _GrowingColumn:
 
 
 def _is_amount(text: str) -> bool:
-    """Not a name or a long code, which come again in every year."""
+    """Whether a text looks like an amount. Names and long codes repeat, so they stay indexed."""
     is_code = len(text) > 15 and text.isalnum()
     return text[-1:].isdigit() and not text[0].isalpha() and not is_code
 

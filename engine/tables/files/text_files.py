@@ -34,7 +34,7 @@ _BLOCK = 1 << 22
 
 
 def encoding_of(data: bytes, place: Place) -> str:
-    """Judged from where the ASCII ends, since the detector looks only at the start."""
+    """Detect the encoding from the first lines that are not ASCII, which may come late."""
     blocks = range(0, len(data), _SAMPLE)
     start = next((at for at in blocks if not data[at : at + _SAMPLE].isascii()), 0)
     lines = data[start : start + 2 * _SAMPLE]
@@ -68,7 +68,7 @@ def delimited_grid(place: Place, data: bytes, encoding: str, progress: Progress)
 
 
 def _separator(sample: str) -> str:
-    """The one that cuts every line alike, or else the most lines into many fields."""
+    """The separator that gives every line as many fields, or else the most fields overall."""
     if declared := re.match(r'"?sep=(.)', sample):
         return declared[1]
 
@@ -101,5 +101,5 @@ def _rows(text: io.TextIOWrapper, separator: str, place: Place) -> Iterator[list
 
 
 def _swallows_rows(cell: str, separator: str, width: int) -> bool:
-    """Whether a quoted field holds what must have been whole lines of the table."""
+    """Whether a quoted field seems to hold whole lines, as when a quote is never closed."""
     return width > 2 and "\n" in cell and cell.count(separator) >= max(width - 1, 4)

@@ -1,4 +1,7 @@
-"""A file's bytes become grids, whatever its name claims. Nothing here imports pandas."""
+"""A file's bytes become grids. The format is told from the content, never from the name.
+
+Nothing here imports pandas, so that files can be unpacked while it loads.
+"""
 
 import io
 import zlib
@@ -14,6 +17,7 @@ from engine.problems import Place, Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.tables import limits
 from engine.tables.cells.grid import Grid
+from engine.tables.files.workbook_scan import members_by_path
 from engine.tables.files.workbooks import workbook_grids
 from engine.tables.problems import TableProblem
 from engine.tables.sources import Source, may_hold_tables
@@ -37,7 +41,7 @@ _PREPARED_BYTES = 50 * limits.MEGABYTE
 
 @dataclass(frozen=True)
 class UnpackedFile:
-    """A source, or a member of one that is a zip: its grids, or why it has none."""
+    """A file, or a member of a zip, with its grids or with the problems that left it none."""
 
     name: str
     grids: tuple[Grid, ...] = ()
@@ -46,7 +50,11 @@ class UnpackedFile:
 
 @dataclass(frozen=True)
 class _ZipNesting:
-    """The limits hold for a source as a whole: `sizes` gathers the members of every zip in it."""
+    """How far into a source's zips the unpacking is, since limits apply to the whole source.
+
+    packed: the size of the source.
+    sizes: the unpacked size of every member met so far. All depths add to this one list.
+    """
 
     packed: int
     sizes: list[int]
@@ -57,7 +65,7 @@ _cache: WeakKeyDictionary[Source, tuple[tuple[UnpackedFile, ...], int]] = WeakKe
 
 
 def unpack(source: Source, progress: Progress = unwatched) -> tuple[UnpackedFile, ...]:
-    """While the source lives and there is room, the result is kept for the next reading."""
+    """The files in a source. They are cached while the source exists, if there is room."""
     if cached := _cache.get(source):
         return cached[0]
     files = tuple(_files(source.name, source.data, progress, _ZipNesting(len(source.data), [])))
@@ -78,8 +86,8 @@ def _files(name: str, data: bytes, progress: Progress, nesting: _ZipNesting) -> 
     try:
         if data.startswith(b"PK\x03\x04") or data.startswith(b"PK\x05\x06"):
             with ZipFile(io.BytesIO(data)) as archive:
-                members = {member.replace("\\", "/").lower() for member in archive.namelist()}
-                if members & _WORKBOOK_PARTS:
+                members = members_by_path(archive)
+                if members.keys() & _WORKBOOK_PARTS:
                     return [
                         UnpackedFile(name, tuple(workbook_grids(name, data, archive, progress)))
                     ]
@@ -154,7 +162,7 @@ def _members(
 
 
 def _name(member: ZipInfo) -> str:
-    """Chinese Windows writes names in its own code page, and does not say so."""
+    """A member's name. Chinese Windows writes it in its own code page, and does not say so."""
     if not member.flag_bits & _UNICODE_FLAG:
         for encoding in ("utf-8", "gb18030"):
             with suppress(UnicodeError):

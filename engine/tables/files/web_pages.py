@@ -34,7 +34,10 @@ def markup_grids(name: str, text: str, progress: Progress) -> list[Grid]:
 
 
 def _page_rows(place: Place, file: io.BytesIO, merges: list[Merge]) -> Iterator[list[str]]:
-    """All tables and titles, one below the other: a header is often a table of its own."""
+    """The rows of all tables and titles, in order, since a header is often a table of its own.
+
+    Merged ranges are added to `merges` on the way.
+    """
     covered_until: dict[int, int] = {}
     number = 0
     for _, node in etree.iterparse(file, tag=("tr", *_TITLES), html=True, encoding="utf-8"):

@@ -1,12 +1,13 @@
-"""A look through a workbook before it is parsed, for its merged cells and its true size.
+"""Scans a workbook's XML before it is parsed, for its merged cells and its true size.
 
-The parser takes memory for a sheet's whole rectangle and ends the process if it gets none, and the
-size that a sheet declares is often wrong. It would also read a sheet twice for its merged cells.
+The parser takes memory for a sheet's whole rectangle and ends the process if it gets none, and
+the size that a sheet declares is often wrong. Asking the parser for the merged cells would make
+it read each sheet twice.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
@@ -27,17 +28,16 @@ _FILLED_CELL = re.compile(rb"[<:]c\b[^<>]{0,200}?" + _REFERENCE.pattern + rb"[^<
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})""")
 
 
-@dataclass
-class _SheetScan:
-    """What is learnt of a sheet before it is parsed. Its extent includes cells only formatted."""
+@dataclass(frozen=True)
+class _SheetExtent:
+    """How far a sheet's cells reach, counting those that have a format but no value."""
 
     rows: int = 0
     columns: int = 0
-    merges: list[Merge] = field(default_factory=list)
 
 
 class _OpenDocumentScan:
-    """Follows the rows and cells of an OpenDocument, any of which may stand for many."""
+    """Tracks the position in an OpenDocument, where one row or cell may be repeated many times."""
 
     def __init__(self, file: str) -> None:
         self.parser = expat.ParserCreate()
@@ -62,7 +62,7 @@ class _OpenDocumentScan:
         if "office:value-type" not in attributes:
             return
         self._widest = max(self._widest, self._column)
-        # The parser holds such a sheet twice.
+        # The parser holds an OpenDocument sheet in memory twice, so the limit is half.
         _check_extent(
             self._next_row, self._column, self._widest, self._place, limits.SHEET_CELLS // 2
         )
@@ -74,7 +74,7 @@ class _OpenDocumentScan:
 
 
 def merged_cells(name: str, archive: ZipFile, progress: Progress) -> dict[str, list[Merge]]:
-    """By sheet, having refused any sheet that would not fit in memory."""
+    """The merged ranges of each sheet. A sheet that would not fit in memory is refused."""
     sizes = {member.filename: member.file_size for member in archive.infolist()}
     packed = sum(member.compress_size for member in archive.infolist())
     limits.check_unpacked(sum(sizes.values()), packed, limits.WORKBOOK_BYTES, Place(name))
@@ -88,19 +88,26 @@ def merged_cells(name: str, archive: ZipFile, progress: Progress) -> dict[str, l
         return document.merges
     merges, done, total = {}, 0, sum(sizes.values())
     for title, member in _sheet_members(archive).items():
-        scan = _SheetScan()
+        extent, ranges = _SheetExtent(), []
         for chunk in _chunks(archive, member):
             done += len(chunk)
             progress(min(1, done / total))
-            _extend(scan, chunk)
-        if scan.rows * scan.columns > limits.SHEET_CELLS:
+            extent = _extended(extent, chunk)
+            ranges += _merges_in(chunk)
+        if extent.rows * extent.columns > limits.SHEET_CELLS:
             _check_filled_extent(archive, member, Place(name, title), progress)
-        merges[title] = scan.merges
+        merges[title] = ranges
     return merges
 
 
+def members_by_path(archive: ZipFile) -> dict[str, str]:
+    """Each member's name as written, by its path in lower case and with forward slashes."""
+    return {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+
+
 def _sheet_members(archive: ZipFile) -> dict[str, str]:
-    members = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+    """The member of the zip that holds each sheet, by the sheet's name."""
+    members = members_by_path(archive)
     if "xl/workbook.xml" not in members:
         return {}
     by_file_name = {PurePosixPath(path).name: name for path, name in members.items()}
@@ -116,7 +123,7 @@ def _sheet_members(archive: ZipFile) -> dict[str, str]:
 
 
 def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
-    """Pieces that overlap by more than a tag."""
+    """A member's bytes in pieces, which overlap so that every tag is whole in one of them."""
     tail = b""
     with archive.open(member) as file:
         while chunk := file.read(_CHUNK):
@@ -124,7 +131,8 @@ def _chunks(archive: ZipFile, member: str) -> Iterator[bytes]:
             tail = chunk[-300:]
 
 
-def _extend(scan: _SheetScan, chunk: bytes) -> None:
+def _extended(extent: _SheetExtent, chunk: bytes) -> _SheetExtent:
+    """The extent, grown to include the cell references (r="B7") in this piece of XML."""
     codes = np.frombuffer(chunk, np.uint8)
     equals = np.flatnonzero(codes[1:-5] == ord("=")) + 1
     starts = equals[codes[equals - 1] == ord("r")] + 2
@@ -135,19 +143,25 @@ def _extend(scan: _SheetScan, chunk: bytes) -> None:
         if not lettered.any():
             break
         columns = np.where(lettered, columns * 26 + letter - 64, columns)
-    if len(cells := starts[columns > 0]):
-        scan.columns = max(scan.columns, int(columns.max()))
-        # Rows ascend, so the last cells have the highest.
-        last = _REFERENCE.findall(chunk, max(0, int(cells[-2:][0]) - 4))
-        scan.rows = max([scan.rows, *(int(row) for _column, row in last)])
-    if b"mergeCell" in chunk:
-        scan.merges += [
-            ((int(top) - 1, _column_number(first) - 1), (int(bottom) - 1, _column_number(last) - 1))
-            for first, top, last, bottom in _MERGE.findall(chunk)
-        ]
+    if not len(cells := starts[columns > 0]):
+        return extent
+    # Rows ascend, so the last cells have the highest.
+    last = _REFERENCE.findall(chunk, max(0, int(cells[-2:][0]) - 4))
+    return _SheetExtent(
+        max([extent.rows, *(int(row) for _column, row in last)]),
+        max(extent.columns, int(columns.max())),
+    )
+
+
+def _merges_in(chunk: bytes) -> list[Merge]:
+    return [
+        ((int(top) - 1, _column_number(first) - 1), (int(bottom) - 1, _column_number(last) - 1))
+        for first, top, last, bottom in (_MERGE.findall(chunk) if b"mergeCell" in chunk else ())
+    ]
 
 
 def _check_filled_extent(archive: ZipFile, member: str, place: Place, progress: Progress) -> None:
+    """Refuse the sheet if its cells with values, and not only formats, reach too far."""
     widest = 0
     for chunk in _chunks(archive, member):
         progress(1)

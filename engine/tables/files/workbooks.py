@@ -35,7 +35,7 @@ def workbook_grids(
     except PasswordError as error:
         raise Refusal.of(TableProblem.ENCRYPTED, Place(name)) from error
     except BaseException as error:
-        # A panic in the parser is no Exception, and its class cannot be imported.
+        # A panic in the parser's Rust code is no Exception, and its class cannot be imported.
         if isinstance(error, CalamineError | OSError) or type(error).__name__ == "PanicException":
             raise Refusal.of(TableProblem.DAMAGED, Place(name)) from error
         raise
@@ -43,7 +43,10 @@ def workbook_grids(
 
 
 def _cancellable[T](parse: Callable[[], T], checkpoint: Checkpoint) -> T:
-    """The parser cannot be interrupted. On Cancel it is left to end by itself."""
+    """Run the parser on another thread, since it cannot be interrupted.
+
+    On Cancel this returns at once, by the checkpoint's exception, and the parser ends by itself.
+    """
     pool = ThreadPoolExecutor(1)
     parsing = pool.submit(parse)
     pool.shutdown(wait=False)

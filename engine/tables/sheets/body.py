@@ -22,6 +22,11 @@ _MOST_REMARKS = 2000
 
 
 class _KeyKind(IntEnum):
+    """What a row's id or name cell looks like. A higher member is less likely to be data.
+
+    The members are compared by that order.
+    """
+
     NOTHING = 0
     CODE = 1
     LETTERS = 2
@@ -34,10 +39,12 @@ class _KeyKind(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    """rows: the data rows, ascending.
-    section_years: for each, the year of the nearest caption above it in the body, or 0.
-    remarks: the notes among and below them.
-    next_start: where another table with other columns begins, or None.
+    """The part of a sheet that is below a header and belongs to its table.
+
+    rows: the data rows, ascending.
+    section_years: for each data row, the year named by the nearest caption above it, or 0.
+    remarks: the texts of the notes among and below the data rows.
+    next_start: the row from which to look for another table with other columns, or None.
     """
 
     rows: Ints
@@ -54,12 +61,17 @@ def find_body(
     problems: ProblemCollector,
     checkpoint: Checkpoint,
 ) -> Body:
-    """`key_columns` are those of the id and the name."""
+    """Sort the rows below a header into data and the rest, which are reported.
+
+    filled: the number of values in each row of the sheet.
+    key_columns: the positions of the id column and of the name column, None where there is none.
+    """
     rows = layout.rows_below(filled)
     first = next((place for place, each in enumerate(layout.headings) if each.parts), 0)
     key = next(place for place in (*key_columns, first) if place is not None)
     kinds = _row_kinds(grid, rows, first, key, key_columns[1], checkpoint)
-    # Alone in a row, words are an enterprise only in the column of names.
+    # A row that holds only some words is an enterprise if they are in the column of names, and
+    # otherwise a note.
     is_stray = (kinds == _KeyKind.NOTHING) | (
         (kinds == _KeyKind.WORDS) & (key == key_columns[0]) & grid.columns[key].filled()[rows]
     )
@@ -94,7 +106,10 @@ def find_body(
 def _row_kinds(
     grid: Grid, rows: Ints, first: int, key: int, name: int | None, checkpoint: Checkpoint
 ) -> Ints:
-    """What each row's key says. Without one, its name does. A total or note may lead the row."""
+    """The `_KeyKind` of each row: that of its `key` cell or, if that is blank, of its name.
+
+    A total or a note may also be announced in the table's `first` column.
+    """
     kinds = _column_kinds(grid, key, rows, checkpoint)
     blank = kinds == _KeyKind.NOTHING
     if name is not None:
@@ -103,7 +118,7 @@ def _row_kinds(
         return kinds
     leading = _column_kinds(grid, first, rows, checkpoint)
     leads = (leading == _KeyKind.NOTE) | (blank & (leading > np.maximum(kinds, _KeyKind.WORDS)))
-    # A total may count the enterprises where their names stand: 小计, 12家.
+    # A row of totals may have a count in the column of names, as in 小计, 12家.
     if first != name and 2 * np.count_nonzero(totals := leading == _KeyKind.TOTAL) < len(rows):
         leads |= totals
     return np.where(leads, leading, kinds)
@@ -150,7 +165,10 @@ def _key_kind(cell: Cell) -> _KeyKind:
 def _repeated_headers(
     grid: Grid, layout: Layout, rows: Ints, suspects: Bools, checkpoint: Checkpoint
 ) -> tuple[Bools, int]:
-    """The rows that repeat the header, as on each printed page, and the first of another one."""
+    """The rows that repeat the header, as on each printed page, and where another one begins.
+
+    If no other header follows, the second result is the sheet's height.
+    """
     header = [grid.row(row) for row in range(layout.top, layout.bottom + 1)]
     repeats = np.zeros(len(rows), bool)
     for place in np.flatnonzero(suspects):
@@ -170,7 +188,10 @@ def _repeated_headers(
 
 
 def _next_table_row(grid: Grid, filled: Ints, rows: Ints, has_word_key: Bools) -> int:
-    """The header of a summary or the like: after a gap, words where the table has values."""
+    """The row where a summary or other table begins, or the sheet's height if none does.
+
+    It is told by a gap, followed by words in the columns where this table has values.
+    """
     after_gap = np.flatnonzero((np.diff(rows) > 1) & has_word_key[1:] & (filled[rows[1:]] > 1)) + 1
     for place in after_gap[:_MOST_REMARKS].tolist():
         row, last = int(rows[place]), int(rows[place - 1])
@@ -187,7 +208,11 @@ def _next_table_row(grid: Grid, filled: Ints, rows: Ints, has_word_key: Bools) -
 def _overlong_rows(
     grid: Grid, layout: Layout, rows: Ints, data: Bools, problems: ProblemCollector
 ) -> Bools:
-    """In a text file, a separator left unquoted moves every later value into the wrong column."""
+    """The rows of a text file that have more fields than the header. They are reported.
+
+    A separator that was left unquoted moves every later value into the wrong column. A last row
+    that is cut short is reported too, but kept.
+    """
     if not grid.separator or grid.lengths is None or not data.any():
         return np.zeros(len(rows), bool)
     header = int(grid.lengths[layout.top : layout.bottom + 1].max())

@@ -17,6 +17,15 @@ _SAMPLED = 100
 
 
 class CellKind(Enum):
+    """What a cell looks like, before it is known what its column holds.
+
+    SMALL_COUNT: a whole number from 2 to 89.
+    YES_NO: a plain word or mark for yes or no.
+    ANSWER: such a word with a code, a box or a remark.
+    LETTER: a grade of one letter, which may as well be a category.
+    CODE: digits that are no quantity, since they begin with 0 or are very many.
+    """
+
     ZERO = auto()
     ONE = auto()
     SMALL_COUNT = auto()
@@ -36,7 +45,7 @@ _OTHER_NUMBERS = (CellKind.SMALL_COUNT, CellKind.NUMBER)
 
 
 def count_kinds(cells: Cells) -> KindCounts:
-    """About how many cells there are of each sort, from the commonest values and a sample."""
+    """About how many cells there are of each kind, from the commonest values and a sample."""
     counts = np.bincount(cells.codes, minlength=cells.value_count).astype(float)
     chosen = np.arange(len(counts))
     if len(counts) > 2 * _SAMPLED:
@@ -53,6 +62,7 @@ def count_kinds(cells: Cells) -> KindCounts:
 
 
 def share(found: KindCounts, *kinds: CellKind) -> float:
+    """The share of a column's cells that are of these kinds. Missing values do not count."""
     return sum(found[kind] for kind in kinds) / max(1, found.total())
 
 
@@ -66,11 +76,12 @@ def holds_counts(found: KindCounts) -> bool:
 
 
 def cannot_be_yes_no(found: KindCounts) -> bool:
-    """As under a header of EVA that means economic value added, or that heads descriptions."""
+    """Whether most cells are numbers or text, as where EVA means economic value added."""
     return found.total() > 3 and share(found, CellKind.NUMBER, CellKind.TEXT) > 0.8
 
 
 def is_flag(content: Content, found: KindCounts) -> bool:
+    """Whether it is a yes/no column, counting numbers that are all 0 or 1, with at least one 1."""
     binary = (
         content == Content.NUMBER and found[CellKind.ONE] > 0 and not share(found, *_OTHER_NUMBERS)
     )
@@ -78,7 +89,10 @@ def is_flag(content: Content, found: KindCounts) -> bool:
 
 
 def infer_content(name: str, found: KindCounts, indicators: Collection[str]) -> Content:
-    """YES_NO, NUMBER, GRADE or TEXT. A column of only 0 and 1 may be either of the first two."""
+    """What the column of this name holds: YES_NO, NUMBER, GRADE or TEXT.
+
+    A column of only 0 and 1 may be either of the first two. `is_flag` covers both.
+    """
     known, header = content_of(name), folded(name)
     numbers, grades = (
         share(found, *_BINARY, *_OTHER_NUMBERS),

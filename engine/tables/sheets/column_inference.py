@@ -21,7 +21,7 @@ def context_text(place: Place, titles: Sequence[str]) -> str:
 
 
 def subject(place: Place, titles: Sequence[str]) -> str:
-    """What a table whose headers are only years is about."""
+    """The name for columns that are headed only by years, from the title, sheet or file."""
     if stated := next(filter(None, map(_MEASURE_IN_TITLE.match, titles)), None):
         return stated[1]
     file = PurePosixPath(place.file).stem
@@ -35,7 +35,10 @@ def subject(place: Place, titles: Sequence[str]) -> str:
 
 
 def names_in_context(context: str) -> dict[str, tuple[str, int]]:
-    """The known name and rank of headers such as 是否达标, which depend on this folded text."""
+    """The known name and rank of each vague header, such as 是否达标, in this context.
+
+    `context` is the folded text around the table. The keys are folded headers.
+    """
     return {
         folded(header): (name, 2000 + place)
         for name, term in terms().items()
@@ -45,7 +48,7 @@ def names_in_context(context: str) -> dict[str, tuple[str, int]]:
 
 
 def key_kind_from_values(header: str, texts: Sequence[str]) -> str:
-    """The kind of id, or "name", that nearly all of a column's texts are. Else ""."""
+    """The kind of id, or "name", that most of a column's texts look like, or ""."""
     if not texts or re.search(words().other_party, folded(header)):
         return ""
     kind, count = Counter(map(_kind_of_key, texts)).most_common(1)[0]
@@ -53,7 +56,7 @@ def key_kind_from_values(header: str, texts: Sequence[str]) -> str:
 
 
 def is_transposed(headings: Sequence[Heading]) -> bool:
-    """Whether each enterprise has a column, as in a series of dates from Wind."""
+    """Whether each enterprise has a column and not a row, as in a series of dates from Wind."""
     keyed = sum(any(map(_kind_of_key, each.parts)) for each in headings)
     return keyed >= max(2, len(headings) / 2)
 

@@ -20,6 +20,7 @@ from engine.tables.sheets.column_inference import (
 from engine.tables.sheets.headings import CONSOLIDATED, Heading, heading, is_unit, scope_of
 from engine.tables.sheets.layout import Layout
 
+# The name of a column that gives the unit of each row.
 UNIT = "(unit)"
 _DESCRIPTIVE = ("name", "industry", "region")
 _SAMPLED_ROWS = 5000
@@ -28,10 +29,16 @@ _KEY_WITHIN = 10
 
 @dataclass(frozen=True)
 class NamedColumn:
-    """key: the same for this column in every year's file, and for every year of a wide table.
-    name: a known name, its own, `UNIT` or `LEFT_OUT`.
-    known: the known name that the header has, even if another column is read under it.
-    period: that of its values, in a table with a column per year; else 0.
+    """A column of the sheet, with the name under which it is read.
+
+    index: its position in the sheet.
+    key: names it in a `Correction`. It is the same in every year's file, and for all the years
+        of a table with a column per year.
+    name: a known name, its own header, `UNIT` or `LEFT_OUT`.
+    known: the known name that its header stands for. It can differ from `name`: the column that
+        is read as "id" may be a "credit_code".
+    chosen: whether the user chose the name.
+    period: that of its values, in a table with a column per year, and otherwise 0.
     """
 
     index: int
@@ -49,12 +56,12 @@ class NamedColumn:
 
     @property
     def when(self) -> tuple[int, int]:
-        """The period and the scope that set it apart from others of its name."""
+        """Its period and scope. Columns may share a name only if they differ in these."""
         return self.period, self.heading.scope if self.period else CONSOLIDATED
 
 
 class ColumnChoices:
-    """What the user has said that headers mean, exactly or apart from case and spacing."""
+    """The names that the user has chosen for headers. Case and spacing need not match."""
 
     def __init__(self, chosen: Mapping[str, str]) -> None:
         self._names = {folded(header) or header: name for header, name in chosen.items()} | dict(
@@ -62,6 +69,7 @@ class ColumnChoices:
         )
 
     def of(self, *headers: str) -> str:
+        """The name chosen for the first of these headers that has one, or ""."""
         keys = (*headers, *map(folded, headers))
         name = next((self._names[key] for key in keys if key and key in self._names), "")
         known = name not in (OWN_NAME, LEFT_OUT) and recognise(name)
@@ -71,6 +79,7 @@ class ColumnChoices:
 def name_columns(
     grid: Grid, layout: Layout, rows: Ints, choices: ColumnChoices
 ) -> list[NamedColumn]:
+    """Name every column that has a header or a value. `rows` are those below the header."""
     sample, table_subject = rows[:_SAMPLED_ROWS], subject(grid.place, layout.titles)
     headers = [each.text for each in layout.headings]
     vague = names_in_context(context_text(grid.place, (*layout.titles, *headers)))
@@ -169,7 +178,7 @@ def _is_serial(cells: Cells) -> bool:
 def _with_inferred_key(
     columns: list[NamedColumn], cells: Callable[[NamedColumn], Cells]
 ) -> list[NamedColumn]:
-    """Where no header names an id, values may show one; or names, if there are none of those."""
+    """If no header names an id, look for a column whose values are ids or company names."""
     if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
         return columns
     columns = list(columns)
@@ -186,7 +195,10 @@ def _with_inferred_key(
 def _with_id(
     columns: list[NamedColumn], cells: Callable[[NamedColumn], Cells]
 ) -> list[NamedColumn]:
-    """The best id column is named "id". The others keep their `known` kind, to link files."""
+    """Name the best id column "id". The others keep their `known` kind, so as to link files.
+
+    A column that only numbers the rows is left out.
+    """
     names = [column for column in columns if column.known == "name"]
     periods = [column for column in columns if content_of(column.known) == Content.PERIOD]
     ids = [c for c in columns if content_of(c.known) == Content.ID and c.known != "row_number"]
@@ -208,7 +220,7 @@ def _with_id(
         ids = [c for c in vague if not names or not _is_serial(cells(c)) or stays_with_its_name(c)]
 
     def is_row_key(column: NamedColumn) -> bool:
-        """A database's own key is new in every row, while the enterprise recurs over time."""
+        """Whether it is a database's own key: new in every row, while enterprises recur."""
         rows = len(cells(column).codes)
         if column.chosen or not periods or distinct_count(column) < rows or rows < 6:
             return False
@@ -246,7 +258,7 @@ def _with_id(
 
 
 def _with_periods(columns: list[NamedColumn], choices: ColumnChoices) -> list[NamedColumn]:
-    """Periods in headers count only where no column gives the year."""
+    """Give columns the periods that their headers name, unless a column gives the year."""
     dated = [
         c
         for c in columns
@@ -273,7 +285,11 @@ def _with_periods(columns: list[NamedColumn], choices: ColumnChoices) -> list[Na
 
 
 def _with_measures(columns: list[NamedColumn]) -> list[NamedColumn]:
-    """A column of measure names needs one of values, or columns headed by years alone."""
+    """Settle whether the table has a row per measure (指标, 数值).
+
+    A column of measure names counts only beside a column of values, or columns headed by years
+    alone.
+    """
     names = {column.name for column in columns}
     years = [
         c
@@ -293,7 +309,7 @@ def _with_measures(columns: list[NamedColumn]) -> list[NamedColumn]:
 
 
 def _with_distinct_names(columns: list[NamedColumn]) -> list[NamedColumn]:
-    """Of columns with one name, the best fit keeps it, and the others take their own."""
+    """Of columns with one name, the best fit keeps it, and the others take their own headers."""
     by_name = defaultdict(list)
     for column in columns:
         by_name[column.name, column.when].append(column)
@@ -317,7 +333,7 @@ def _with_distinct_names(columns: list[NamedColumn]) -> list[NamedColumn]:
 
 
 def _other_names(column: NamedColumn) -> Iterator[str]:
-    """Its own header, then that with its groups, then numbered ones."""
+    """Names to try in turn: its own header, that with the headers above it, then numbered ones."""
     own = _under_own_name(column).name
     yield own
     parts = (part for part in column.heading.parts if not column.period or heading([part]).stem)

@@ -24,6 +24,9 @@ _REVERSED_CODING = re.compile(r"0[=:为]?(是|yes)|(?<![01])(是|yes)[=:为]0|1[
 _TABLE_NAME = re.compile(r"^(?:[A-Z]{2,5}|csmar)_\w+\.", re.ASCII)
 _TWO_SCRIPTS = re.compile(r"([ -~]{3,}?)\s*([^ -~].*)|([^ -~].*?)\s*([ -~]{3,})")
 
+# The scope of a row or column says whose statement it is. CONSOLIDATED is the enterprise's own, and
+# is assumed where nothing is said. SEPARATE leaves out subsidiaries, and stands in where there is
+# no consolidated one. PARTIAL is that of a parent company, a subsidiary or the like.
 CONSOLIDATED, SEPARATE, PARTIAL = 0, 1, 2
 
 
@@ -58,9 +61,10 @@ class _HeaderCell:
 
 
 def heading(cells: Sequence[str]) -> Heading:
+    """What a column's header cells, given from the top down, say together."""
     parts = tuple(dict.fromkeys(filter(None, map(_written, cells))))
     read = [_read_cell(cell) for cell in dict.fromkeys(cells) if _written(cell)]
-    # Below a name, a row of units holds words such as 年, which alone would be a name too.
+    # A row of units below the names holds words such as 年, which must not be taken for a name.
     named = [
         cell for place, cell in enumerate(read) if cell.stem and not (place and is_unit(cell.stem))
     ]
@@ -82,6 +86,7 @@ def heading(cells: Sequence[str]) -> Heading:
 
 
 def known_name(cell: str) -> str:
+    """The known name for one header cell, or ""."""
     known = _read_cell(cell).known
     return known[0] if known else ""
 
@@ -91,6 +96,7 @@ def is_unit(cell: str) -> bool:
 
 
 def scope_of(text: str) -> int | None:
+    """The scope that a text such as 合并报表 names, or None."""
     key, known = folded(text), words()
     scopes = (
         (known.separate, SEPARATE),
@@ -101,7 +107,11 @@ def scope_of(text: str) -> int | None:
 
 
 def _known(named: list[_HeaderCell]) -> tuple[str, int] | None:
-    """The lowest cell decides, unless it is a label for the field code above it."""
+    """The known name and rank for a header of several cells.
+
+    The lowest cell decides. If it is not known, the cell above does, where the lowest only
+    describes it, as a Chinese label does a vendor's field code.
+    """
     if not named:
         return None
     if len(named) > 1 and (joined := recognise(named[-2].stem + named[-1].stem)):
@@ -145,7 +155,7 @@ def _read_cell(cell: str) -> _HeaderCell:
             qualified |= not _NEUTRAL_REMARK.fullmatch(squeezed(remark)) and not recognise(remark)
     is_share = "%" in stem or (found is not None and found.size < 1)
     known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, remarks)
-    # 净利润(同比) and 净利润(%) are not the profit.
+    # 净利润(同比) and 净利润(%) are rates, and must not be read as the profit itself.
     is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
     if is_other or _REVERSED_CODING.search(squeezed(stem)):
         known = None
@@ -153,14 +163,14 @@ def _read_cell(cell: str) -> _HeaderCell:
 
 
 def _deciding_unit(units: list[Unit | None]) -> Unit | None:
-    """The last that has a size: a currency beside 万元 must not undo it."""
+    """The last unit whose size is not 1, if any, so that 人民币 after 万元 does not undo it."""
     return max(
         reversed([each for each in units if each]), key=lambda each: each.size != 1, default=None
     )
 
 
 def _split_remarks(stem: str) -> tuple[str, list[str]]:
-    """A name, and the remarks that stand in brackets or follow it as a unit."""
+    """A header's bare name, and the remarks that stand in brackets or follow it as a unit."""
     bare = _BRACKETS.sub("", stem).strip()
     remarks = [
         piece
@@ -173,7 +183,7 @@ def _split_remarks(stem: str) -> tuple[str, list[str]]:
 
 
 def _bilingual(bare: str, remarks: list[str]) -> tuple[str, int] | None:
-    """A header given twice, as in "Stkcd 证券代码" or "排污者 (Name)"."""
+    """The known name of a header in two languages, such as "Stkcd 证券代码" or "排污者 (Name)"."""
     if halves := _TWO_SCRIPTS.fullmatch(bare):
         first, second = (recognise(half) for half in halves.groups() if half)
         return first if first and second and first[0] == second[0] else None

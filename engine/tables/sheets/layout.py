@@ -22,13 +22,14 @@ type HeaderLookup = Callable[[str], str]
 _ROWS_SEARCHED = 60
 _COLUMNS_SEARCHED = 200
 _DEEPEST_HEADER = 4
-# The most that a short row of export details, such as "Company, Acme", scores as a header.
+# A row of export details above the table, such as "Company, Acme", can score this much as a
+# header. The search goes on until a row scores more.
 _DETAIL_SCORE = 3
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The header is rows `top` to `bottom`. `titles` are the cells above it, row by row."""
+    """The header is rows `top` to `bottom`. `titles` are the texts of the rows above it."""
 
     top: int
     bottom: int
@@ -37,7 +38,10 @@ class Layout:
 
     @property
     def signature(self) -> str:
-        """The same for next year's file of this kind."""
+        """A hash of the headers without their years, so the same for next year's file.
+
+        Saved corrections are found by it, so the way in which it is made must not change.
+        """
         stems = "|".join(dict.fromkeys(folded(each.stem) for each in self.headings))
         return hashlib.sha256(stems.encode()).hexdigest()[:16]
 
@@ -64,6 +68,7 @@ def find_layout(
 
 
 def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
+    """The layout with its header in these rows. Titles are sought from row `start` on."""
     rows = [grid.row(row) for row in range(top, bottom + 1)]
     for depth, row in enumerate(rows):
         if depth and _numbers_the_columns(row):
@@ -79,6 +84,7 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
 
 
 def is_key(name: str, or_period: bool = False) -> bool:
+    """Whether this known name says whom a row is about or, with `or_period`, when."""
     content = content_of(name)
     return name == "name" or content == Content.ID or (or_period and content == Content.PERIOD)
 
@@ -109,6 +115,7 @@ def _main_header_row(
 
 
 def is_value(cell: str) -> bool:
+    """Whether a cell is a number, a yes or no, or missing, and so not a header."""
     return not math.isinf(number(cell)) or not math.isinf(yes_no(cell, 1))
 
 
@@ -148,7 +155,7 @@ def _continues_header(grid: Grid, row: int, main_row: int, keys: list[int]) -> b
 
 
 def _is_group_row(row: list[str], below: list[str]) -> bool:
-    """Whether the row above the header is needed to tell its columns apart."""
+    """Whether the row above the header is part of it, being needed to tell its columns apart."""
     cells = [cell for cell in row if cell]
     if not any(row[1:]) or any(re.search("[:：]", cell) for cell in cells):
         return False
@@ -161,9 +168,10 @@ def _is_group_row(row: list[str], below: list[str]) -> bool:
 
 
 def _drop_descriptions(above: list[str], row: list[str]) -> None:
-    """In a row of units or descriptions, a cell that is not understood does not rename its column.
+    """In a lower header row, blank the cells that only describe their column.
 
-    Below an amount it does, since it may be a unit, and the figures would be wrongly scaled.
+    They would otherwise become its name. A cell below an amount of money is kept, since it may
+    be a unit that is not understood, and the figures must then not be read as a known amount.
     """
     cells = [cell for cell in row if cell]
     is_units = 2 * sum(map(is_unit, cells)) >= len(cells)
@@ -181,7 +189,10 @@ def _drop_descriptions(above: list[str], row: list[str]) -> None:
 
 
 def _spread_groups(grid: Grid, number: int, row: list[str], below: list[list[str]]) -> None:
-    """A group's name covers its merged cells or, saved without them, the blanks to its right."""
+    """Copy a group's name into each column that it covers.
+
+    Those are its merged cells or, in a file saved without them, the blanks to its right.
+    """
     spans = {
         first: grid.spans[number, first]
         for first in range(len(row))

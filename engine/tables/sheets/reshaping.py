@@ -1,4 +1,4 @@
-"""A table's columns become Parts: a column per year, or a row per measure, is turned long."""
+"""A table's columns become TableParts, so that every row has one period and named columns."""
 
 import re
 from collections import defaultdict
@@ -27,7 +27,7 @@ _UNIT_IN_TITLE = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class DataArea:
-    """The data rows of a sheet, with what applies to all of their columns."""
+    """The rows of a sheet that are being read as one table, with its columns and titles."""
 
     grid: Grid
     rows: Ints
@@ -50,15 +50,17 @@ class DataArea:
         return {column.period // YEAR for column in self.columns} - {0}
 
     def texts(self, column: NamedColumn | None) -> TextColumn:
+        """The column's text in each row, or blanks if there is no such column."""
         if column is None:
             return TextColumn.blank(len(self.rows))
         return TextColumn.of(self.grid.columns[column.index].at(self.rows), self.checkpoint)
 
 
 def parts_of(area: DataArea, periods: Ints, remarks: Sequence[str]) -> list[TablePart]:
-    """`periods` are the rows' own, 0 if they have none.
+    """The table's parts. `periods` are those that the rows themselves have, or 0.
 
-    In a wide table, columns without a period go to the rows' own if there is one, else to all.
+    In a table with a column per year, a column without a year belongs to the rows' own period if
+    they have one. Otherwise it is copied into every year's part, as text columns always are.
     """
     positions = np.arange(len(area.rows), dtype=np.int32)
     scopes, sizes = _scopes(area), _row_unit_sizes(area)
@@ -81,7 +83,7 @@ def parts_of(area: DataArea, periods: Ints, remarks: Sequence[str]) -> list[Tabl
         }
         parts += [TablePart(positions, periods, scopes, undated | own)] if own else []
     for (period, scope), columns in sorted(groups.items()):
-        # A year in which an enterprise has no value at all is not one of its rows.
+        # An enterprise gets no row for a year in which it has no value at all.
         known = np.zeros(len(positions), bool)
         for each in columns.values():
             known |= each.cells.each(_is_known, bool, area.checkpoint)[each.cells.codes]
@@ -102,7 +104,7 @@ def _column_cells(
     may_be_money = content_of(column.name) == Content.MONEY or column.name == "measure_value"
     if may_be_money:
         found = found or money
-    # A column that keeps its own name, unit and all, keeps that unit.
+    # A column whose name in the Panel still states the unit, such as 罚款(万元), is not converted.
     converts = found is not None and found.size > 1 and heading([column.name]).unit is None
     cells = area.grid.columns[column.index].at(area.rows)
     return ColumnCells(
@@ -111,6 +113,7 @@ def _column_cells(
 
 
 def _unit_in(titles: Sequence[str]) -> Unit | None:
+    """The first unit of money that these titles or notes state, or None."""
     texts = (text for title in titles for pair in _UNIT_IN_TITLE.findall(title) for text in pair)
     return next((found for text in texts if text and (found := unit(text)) and found.money), None)
 
@@ -132,6 +135,7 @@ def _row_unit_sizes(area: DataArea) -> Floats | None:
 
 
 def _by_measure(area: DataArea, part: TablePart) -> list[TablePart]:
+    """A part for each measure, if the table has a row per measure, or else the part itself."""
     if "measure_value" not in part.columns:
         return [part]
     measures = area.texts(area.column("measure_name")).at(part.positions)

@@ -1,4 +1,4 @@
-"""What a table is to the Panel: yearly records, statements, events, or a list of sites."""
+"""Decides a table's role: yearly table, statements, events, list of sites or shared table."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -170,16 +170,18 @@ def _is_shared(
 
 
 def _indicator_named_in(text: str) -> str:
-    """The indicator that a list of penalties, accidents or complaints stands for."""
+    """The indicator of the penalties, accidents or complaints that this text mentions, or ""."""
     return next(
         (name for name, term in terms().items() if term.events and re.search(term.events, text)), ""
     )
 
 
 def _implied_indicator(table: SheetTable, hints: _RoleHints, is_log: bool) -> str:
-    """A log of inspections may mention fines, and a yearly table of fines may hold zeros.
+    """The indicator that being in this table implies, such as EVA for penalties, or "".
 
-    A yes/no column speaks for the table, unless it is about the case, as 是否公开 is.
+    Mentioning fines is not enough: a log of inspections may do so, and a yearly table of fines
+    may hold zeros. A table that has a yes/no column of its own usually implies nothing, unless
+    that column is only about how the case was handled, as 是否公开 is.
     """
     has_own_answer = any(not re.search(words().case_header, folded(name)) for name in table.flags)
     if has_own_answer and table.listed_values:
@@ -210,6 +212,7 @@ def _holds_zeros(table: SheetTable, hints: _RoleHints) -> bool:
 def _lists_sites(
     table: ExtractedTable, hints: _RoleHints, indicators: Mapping[str, Indicator]
 ) -> bool:
+    """Whether the table says which sites there are, and not what happened to them in a year."""
     if table.report.year_from in (YearFrom.COLUMN, YearFrom.HEADERS, YearFrom.USER):
         return False
     titled = bool(re.search(words().register_title, hints.context))
@@ -231,13 +234,17 @@ def _lists_sites(
 
 
 def _listed_value(name: str, indicators: Mapping[str, Indicator]) -> int:
-    """The value that puts an enterprise on a list."""
+    """The value that puts an enterprise on a list: the bad one of an incident, and otherwise 1."""
     indicator = indicators.get(name)
     return indicator.bad if indicator and indicator.kind == Kind.INCIDENT else 1
 
 
 def _listed_values(table: SheetTable, indicators: Mapping[str, Indicator]) -> dict[str, int]:
-    """The columns that hold nothing but that value, if they are what the table is about."""
+    """The yes/no columns that hold only their `_listed_value`, with that value.
+
+    The result is empty unless that is true of all the table's indicators or, if it has none, of
+    all its yes/no columns.
+    """
     listed = {}
     for name in table.flags:
         columns = table.columns_named(name)
@@ -263,7 +270,11 @@ def _has_blank_rows(table: SheetTable) -> bool:
 
 
 def _is_log(table: SheetTable, hints: _RoleHints) -> bool:
-    """Whether rows are visits or events: on any day, or so titled and several to a year."""
+    """Whether each row is a visit or an event.
+
+    That shows in the date's header, in dates scattered over the year, or, if there are only
+    years, in a title such as 检查 together with several rows for an enterprise and year.
+    """
     if table.report.year_from == YearFrom.HEADERS:
         return False
     days = table.periods % YEAR

@@ -27,9 +27,10 @@ def periods_in_columns(
     problems: ProblemCollector,
     checkpoint: Checkpoint,
 ) -> Ints | None:
-    """0 where a row has none. None if there is no such column, or nothing in it is a period.
+    """Each row's period from the year and date columns, 0 (and reported) where it has none.
 
-    `table_year` completes the dates that name no year, such as 7月3日.
+    The result is None if there is no such column, or nothing in it is a period. `table_year` is
+    called to complete dates that name no year, such as 7月3日.
     """
     found: dict[str, Ints] = {}
     date_columns = sorted(
@@ -83,14 +84,17 @@ def _days(grid: Grid, column: NamedColumn, rows: Ints, checkpoint: Checkpoint) -
 
 
 def looks_merged(blank: Bools) -> bool:
-    """Whether a key is written only where it changes, as merged cells are when saved as text."""
+    """Whether so many cells are blank that the column must have had merged cells.
+
+    Saved as text, a merged range keeps its value only in its first row.
+    """
     return bool(len(blank) > 3 and not blank[0] and blank.mean() >= 0.45)
 
 
 def year_from_context(
     place: Place, titles: Sequence[str], problems: ProblemCollector, prefer_sheet_name: bool
 ) -> tuple[int, YearFrom]:
-    """The year that the surroundings of a table name, or 0."""
+    """The year in the title, or else in the name of the sheet or file, and where it was found."""
     path = PurePosixPath(place.file)
     titled, sheet = year_named(list(titles)), year_named([place.sheet])
     filed = next(filter(None, (year_named([name]) for name in reversed(path.parts))), 0)
@@ -104,7 +108,10 @@ def year_from_context(
 
 
 def titles_are_copies(grids: Sequence[Grid]) -> bool:
-    """Whether sheets named for different years have one year in their titles, left from copying."""
+    """Whether sheets named for different years have the same year in their titles.
+
+    The title was then copied from sheet to sheet, and the sheet's name is the one to trust.
+    """
     titled = [
         year_named([" ".join(grid.row(row, 50)) for row in range(min(2, grid.height))])
         for grid in grids
@@ -118,7 +125,7 @@ def titles_are_copies(grids: Sequence[Grid]) -> bool:
 
 
 def _mistyped_years(years: Ints) -> Bools:
-    """A mistyped year, such as 2091, would otherwise become the latest."""
+    """Which years lie in the future and far from the rest. A 2091 must not become the last year."""
     present = distinct(years[years > 0])
     apart = present[1:][(np.diff(present) > _LONGEST_GAP) & (present[1:] > date.today().year)]
     return years >= apart[0] if len(apart) else np.zeros(len(years), bool)

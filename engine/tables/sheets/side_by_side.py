@@ -8,7 +8,7 @@ from engine.tables.sheets.layout import Layout, is_key
 
 
 def split_side_by_side(grid: Grid, layout: Layout) -> list[Grid]:
-    """A copy of the sheet for each run of the same headers, blank elsewhere. None if just one."""
+    """A copy of the sheet for each repetition of its headers, or [] if they do not repeat."""
     named = [(place, each) for place, each in enumerate(layout.headings) if each.stem]
     stems = [each.stem for _place, each in named]
     count = stems.count(stems[0]) if stems else 0
@@ -22,7 +22,10 @@ def split_side_by_side(grid: Grid, layout: Layout) -> list[Grid]:
 
 
 def _one_table(grid: Grid, layout: Layout, own: range) -> Grid:
-    """A title above another pane applies to this one too, unless it has its own in that row."""
+    """The sheet, blank outside the columns `own`, so that its cells keep their addresses.
+
+    A title above another table is kept, unless this one has its own in that row.
+    """
     shared = [row for row in range(layout.top) if not any(grid.row(row)[own.start : own.stop])]
     columns = list(grid.columns)
     for place, cells in enumerate(columns):

@@ -11,7 +11,7 @@ from engine.tables.sheets.layout import Layout, is_key
 
 
 def merge_tick_boxes(grid: Grid, layout: Layout, checkpoint: Checkpoint) -> Grid | None:
-    """The sheet with the ticked word in the first column of each pair. None if it has no pair."""
+    """The sheet with the ticked word in the first column of each pair, or None if it has none."""
     row = layout.bottom + 1
     keys = [place for place, each in enumerate(layout.headings) if is_key(each.known)]
     if row >= grid.height or not keys:
@@ -29,8 +29,8 @@ def merge_tick_boxes(grid: Grid, layout: Layout, checkpoint: Checkpoint) -> Grid
     for place in pairs:
         columns[place] = _answers(columns[place], columns[place + 1], row, checkpoint)
         columns[place + 1] = replace(columns[place + 1], codes=columns[place + 1].codes * 0)
-    is_spent = sum(map(bool, own)) == 2 * len(pairs)
-    for place in range(len(columns)) if is_spent else pairs:
+    has_only_boxes = sum(map(bool, own)) == 2 * len(pairs)
+    for place in range(len(columns)) if has_only_boxes else pairs:
         codes = columns[place].codes.copy()
         codes[row] = 0
         columns[place] = replace(columns[place], codes=codes)
@@ -47,7 +47,10 @@ def _are_opposites(first: str, second: str) -> bool:
 
 
 def _answers(first: Cells, second: Cells, row: int, checkpoint: Checkpoint) -> Cells:
-    """`row` holds the two words. Both boxes ticked give both words, which cannot be read."""
+    """The word whose box is ticked in each row. The two words stand in `row`.
+
+    Where both are ticked the cell gets both words, and is later reported as unreadable.
+    """
 
     def ticked(cells: Cells) -> Bools:
         rows: Bools = cells.each(lambda cell: yes_no(cell, 1) == 1, bool, checkpoint)[cells.codes]
