@@ -80,7 +80,7 @@ def outsized():
 
 
 def panel_of(*files, **arguments):
-    """Each file is a Source or the text of a CSV. Every problem must have its words."""
+    """Read Sources, or texts as CSV files, and check that every problem can be put into words."""
     sources = [
         text_file(each, f"table{'abcdefgh'[place]}.csv") if isinstance(each, str) else each
         for place, each in enumerate(files)

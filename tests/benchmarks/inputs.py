@@ -25,7 +25,7 @@ def timed(*command):
 
 
 def taiwan(every=1, suffix=".xlsx"):
-    """The Taiwan records of every so many enterprises."""
+    """A file of the Taiwan records, keeping one enterprise in `every`."""
     return _made(f"taiwan-{every}{suffix}", f"write_taiwan(path, {every})")
 
 
@@ -38,7 +38,7 @@ def invented(enterprises, years, whole=True):
 
 
 def _made(name, call):
-    """In another process, so that its memory is not counted as the benchmark's."""
+    """The file, made on first use in another process, whose memory the benchmark does not count."""
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,7 @@ def seconds(work, runs=3):
 
 
 def reading(sources, runs=3):
-    """Fresh names, so that nothing is reused from the run before."""
+    """CPU seconds to read the sources, renamed so that no run finds them in the cache."""
     return seconds(lambda: read([Source(f"_{s.name}", s.data) for s in sources]), runs)
 
 
@@ -103,7 +103,7 @@ def refusals():
 
 
 def watched(path):
-    """Read on a working thread, set up as the window's are, while this thread ticks.
+    """Read on a worker thread, set up as the window's are, and time how long this one must wait.
 
     Waits are counted in the worker's CPU time, so that other processes add little to them.
     """
@@ -127,7 +127,7 @@ def watched(path):
 
 
 def province():
-    """Each in a process of its own, for its peak."""
+    """Read each input in a process of its own, so that its peak memory can be measured."""
     inputs = [invented(sites, 10, False) for sites in (50_000, 500_000)]
     for path in [taiwan(), *inputs] if TAIWAN.exists() else inputs:
         script = f"from tests.benchmarks.reading import watched; watched({str(path)!r})"
