@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.forecasting.arranging import at_most
-from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.grounds import Grounds
-from engine.learning.native import Matrix, Output
+from engine.learning.booster import Output
+from engine.learning.parallel import in_parallel
+from engine.learning.sampling import some
+from engine.learning.trees import fit_classifier
 from engine.progress import Progress
 
-_STOCK_ROUNDS = 100
 _MOST_EXAMPLES = 100_000
 
 
@@ -46,12 +46,13 @@ def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
 
     def forecast(line: int) -> None:
         outcomes = records.values[columns.names[line]][before + 1]
-        known = at_most(np.flatnonzero(~np.isnan(outcomes)), _MOST_EXAMPLES)
+        known = np.flatnonzero(~np.isnan(outcomes))
+        known = known[some(len(known), _MOST_EXAMPLES)]
         labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
-            booster = boost(features(before[known]), {}, _STOCK_ROUNDS, label=labels)
-            risks[line] = booster.predict(Matrix(asked), Output.VALUES)
+            booster = fit_classifier(features(before[known]), labels)
+            risks[line] = booster.predict(asked, Output.VALUES)
 
-    side_by_side((partial(forecast, line) for line in range(columns.finding)), progress)
+    in_parallel((partial(forecast, line) for line in range(columns.finding)), progress)
     risks[-1] = risks[:-1][columns.incidents].max(axis=0, initial=0)
     return risks

@@ -9,13 +9,13 @@ import pandas as pd
 
 from engine.arrays import Floats, Ints
 from engine.evidence.baselines import Baseline, at_random, stock_xgboost
-from engine.evidence.measures import measure
 from engine.forecasting.arranging import outcome_years
 from engine.forecasting.columns import Columns
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.indicators import Indicator
+from engine.learning.metrics import chance_metrics
 from engine.progress import Progress, part, unwatched
 from engine.tables.lookup import last_rows, size_column, thirds, values_at
 from engine.tables.panel import Panel
@@ -165,7 +165,7 @@ def _figures(
                 "indicator": columns.names[line],
                 "method": str(method),
                 "year": year,
-                **asdict(measure(chances[line, known], happened)),
+                **asdict(chance_metrics(chances[line, known], happened)),
                 "outcomes": len(happened),
                 "cases": int(np.count_nonzero(happened)),
             }

@@ -8,8 +8,8 @@ import pandas as pd
 
 from engine.evidence.baselines import Baseline
 from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES, Evidence, Past
-from engine.evidence.measures import auc_error
 from engine.forecasting.methods import Method
+from engine.learning.metrics import auc_error
 from engine.planning.summary import FindingRate
 
 _BINS, _LEAST_PER_BIN = 10, 30

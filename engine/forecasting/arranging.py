@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Ints, Texts, positions_in, run_starts
+from engine.arrays import Floats, Ints, positions_in, run_starts
 from engine.forecasting.columns import Columns, Scale, with_ratios
 from engine.forecasting.history import Records
+from engine.forecasting.name_codes import name_codes
 from engine.indicators import Indicator
+from engine.learning.sampling import some
 from engine.progress import Progress, unwatched
 from engine.tables.panel import Panel
 
 MAX_OTHER_COLUMNS = 24
 _MAX_SIZES = 4
 _SCREENED_ROWS = 30_000
-_NAMES_AT_ONCE = 200_000
 _GROUPS = ("industry", "region")
 
 
@@ -49,7 +50,7 @@ def arrange(
     groups = np.zeros((2, len(table) + len(register)), np.int32)
     for place, name in enumerate(_GROUPS):
         progress(0.1 + 0.2 * place)
-        groups[place] = _codes(np.asarray(table[name]), np.asarray(register[name]))
+        groups[place], _ = name_codes(np.asarray(table[name]), np.asarray(register[name]))
     finished, latest = _last_years(panel, indicators)
     records = Records(
         columns=Columns(indicators, panel.years[0]),
@@ -80,13 +81,6 @@ def outcome_years(panel: Panel, indicators: tuple[Indicator, ...]) -> list[int]:
     return sorted(pd.unique(panel.table["year"].to_numpy()[known]).tolist())
 
 
-def at_most(rows: Ints, count: int) -> Ints:
-    """A fixed random sample, in order. Every nth row would fall in step with the years."""
-    if len(rows) <= count:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
-
-
 def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
     """The last finished year of the indicator data, and its last year of all.
 
@@ -98,22 +92,11 @@ def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, i
     return years[-1], years[-1]
 
 
-def _codes(*columns: Texts) -> Ints:
-    """Each name's place in sorted order, from 1, down one column after another. Blank is 0."""
-    found = [
-        pd.factorize(piece)
-        for names in columns
-        for piece in np.array_split(names, 1 + len(names) // _NAMES_AT_ONCE)
-    ]
-    known = np.array(sorted({""}.union(*(distinct for _codes, distinct in found))), dtype=object)
-    return np.concatenate([known.searchsorted(distinct)[codes] for codes, distinct in found])
-
-
 def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns, int]:
     """The columns that vary within the finished years, or the most telling of them."""
     own = records.columns
     counted = np.flatnonzero(records.years <= records.finished)
-    sample = at_most(counted, _SCREENED_ROWS)
+    sample = counted[some(len(counted), _SCREENED_ROWS)]
     names = sorted(set(records.values) - set(own.names))
     scales: dict[str, Scale] = {}
     graded = set()

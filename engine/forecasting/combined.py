@@ -8,27 +8,24 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.factorisation.factorise import Factorisation
-from engine.forecasting.boosting import boost, side_by_side
 from engine.forecasting.examples import YEAR_WEIGHT, Examples
 from engine.forecasting.features import Features, factorised_role
 from engine.forecasting.forecaster import Prediction
 from engine.forecasting.history import History
-from engine.forecasting.logistic import Logistic, fit_logistic
-from engine.forecasting.peers import chance_of
 from engine.forecasting.recorded import Present, factorised_risks
-from engine.learning.tree_shap import DEPTH, Trees
+from engine.learning.linear import LinearModel, RidgeSolver
+from engine.learning.loss import Loss, chance_of
+from engine.learning.parallel import in_parallel
+from engine.learning.tree_shap import DEPTH, ShapTables, to_outcome_unit
+from engine.learning.trees import TreeSettings, fit_classifier
 from engine.progress import Progress
 
 _PENALTY = 200.0
 _LEAST_SPREAD = 0.3
-_ROUNDS = 20
-_TREES = {
-    "max_depth": DEPTH,
-    "max_bin": 32,
-    "eta": 0.25,
-    "lambda": 150,
-    "min_child_weight": 10,
-}
+_BASE_PENALTY = 0.3
+_TOLERANCE = 0.1
+_LOSS = Loss(logistic=True)
+_TREES, _BINS = TreeSettings(trees=20, rate=0.25, depth=DEPTH, leaf=10, penalty=150), 32
 # Below this much information, n p (1 - p), trees that are held back so firmly change nothing.
 _LEAST_FOR_TREES = 50
 
@@ -37,8 +34,8 @@ _LEAST_FOR_TREES = 50
 class Learnt:
     """One target's model. `drivers` gives each feature's driver."""
 
-    logistic: Logistic
-    trees: Trees
+    logistic: LinearModel
+    trees: ShapTables
     drivers: tuple[int, ...]
 
     @property
@@ -55,10 +52,7 @@ class Learnt:
         for each in contributions:
             shift += each
         base, risks = chance_of(np.asarray(self.base_margin)), chance_of(self.base_margin + shift)
-        # From log-odds to chances, along the line between the base and the risk.
-        slope = np.full_like(risks, base * (1 - base))
-        np.divide(risks - base, shift, out=slope, where=np.abs(shift) > 1e-9)
-        contributions *= slope.astype(np.float32)
+        contributions *= to_outcome_unit(risks - base, shift, base * (1 - base)).astype(np.float32)
         return risks
 
 
@@ -117,7 +111,7 @@ def learn(
         for each in examples.years
     ]
     fits = (partial(_learn, examples, each, scores, present) for each in targets)
-    learnt = dict(zip(targets, side_by_side(fits, progress), strict=True))
+    learnt = dict(zip(targets, in_parallel(fits, progress), strict=True))
     return Combined(present, learnt, examples.records.finished + 1)
 
 
@@ -146,14 +140,15 @@ def _learn(examples: Examples, target: int, scores: list[Floats], present: Prese
         _PENALTY * (max(information, 1) / 200) ** 0.3 * np.maximum(variances, _LEAST_SPREAD**2)
     )
     penalties *= [role.firmness for role in roles]
-    expected = np.array([role.expected for role in roles])
-    logistic, margins = fit_logistic(values, labels, weights, penalties, expected)
+    prior = np.array([_LOSS.baseline(labels, weights), *(role.expected for role in roles)])
+    solver = RidgeSolver(values, labels, _LOSS, weights)
+    logistic, margins = solver.fit(np.append(_BASE_PENALTY, penalties), prior, _TOLERANCE)
+    del solver  # It holds a copy of the examples, and XGBoost is about to make another.
     trees = []
     if information >= _LEAST_FOR_TREES:
-        fields = {"label": labels, "weight": weights, "base_margin": margins}
-        trees = boost(values.T, _TREES, _ROUNDS, **fields).trees()
+        trees = fit_classifier(values.T, labels, _TREES, _BINS, weights, margins).trees()
     drivers = tuple(present.subjects.place(*role.subject) for role in roles)
-    return Learnt(logistic, Trees.of(trees, drivers), drivers)
+    return Learnt(logistic, ShapTables.of(trees, drivers), drivers)
 
 
 def _with_finding(factorised: Floats, present: Present) -> Floats:

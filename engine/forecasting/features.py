@@ -9,8 +9,9 @@ from engine.arrays import Bools, Floats, Ints
 from engine.forecasting.columns import Columns
 from engine.forecasting.drivers import Topic
 from engine.forecasting.history import History
-from engine.forecasting.peers import Peers, chance_of, log_odds
+from engine.forecasting.peers import Peers
 from engine.forecasting.reasons import Subject
+from engine.learning.loss import chance_of, log_odds
 
 _SHARED_INDICATORS = 16
 _CYCLE_YEARS = 5

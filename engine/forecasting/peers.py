@@ -9,6 +9,7 @@ import pandas as pd
 from engine.arrays import Bools, Floats, Ints
 from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
+from engine.learning.loss import chance_of, log_odds
 
 # A group's own rate counts for half when its years on record, times p(1 - p), reach these.
 _TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 5.0, 8.0, 6.0, 6.0
@@ -121,14 +122,6 @@ class Peers:
         band = _band(history.last[line], self.size_edges[line])
         pairs = zip(self.sized[line], history.groups, strict=True)
         return [each.take(group * _BANDS + band) for each, group in pairs]
-
-
-def log_odds(chance: Floats) -> Floats:
-    return np.log(chance / (1 - chance))
-
-
-def chance_of(margin: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(margin, -15, 15)))
 
 
 def _shift(

@@ -10,8 +10,9 @@ from engine.arrays import Floats, Ints
 from engine.forecasting.columns import Columns
 from engine.forecasting.drivers import Band, Driver, Topic
 from engine.forecasting.history import History, Records
-from engine.forecasting.peers import Peers, chance_of, log_odds
+from engine.forecasting.peers import Peers
 from engine.forecasting.ratios import HEALTHY
+from engine.learning.loss import chance_of, log_odds
 
 MAX_DRIVERS = 40
 WINDOW = 3

@@ -11,8 +11,9 @@ from engine.forecasting.columns import Columns
 from engine.forecasting.drivers import Topic
 from engine.forecasting.forecaster import Prediction
 from engine.forecasting.history import History
-from engine.forecasting.peers import Peers, chance_of, log_odds
+from engine.forecasting.peers import Peers
 from engine.forecasting.reasons import Subjects
+from engine.learning.loss import chance_of, log_odds
 
 
 def last_values(columns: Columns, last: Floats) -> Floats:

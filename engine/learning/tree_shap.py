@@ -23,7 +23,7 @@ _ANSWERS = np.arange(2**_NODES)[:, None] >> np.arange(_NODES) & 1
 
 
 @dataclass(frozen=True, eq=False)
-class Trees:
+class ShapTables:
     """features, thresholds: (trees, nodes) a row goes right if its value reaches the threshold.
 
     tables: for each tree, the (patterns,) SHAP values of each driver that it asks about.
@@ -65,6 +65,17 @@ class Trees:
             patterns = answers.astype(np.intp)
             for driver, by_pattern in table.items():
                 contributions[driver] += by_pattern.take(patterns, mode="wrap")
+
+
+def to_outcome_unit(change: Floats, shift: Floats, slope_at_base: Floats | float) -> Floats:
+    """(n,) the factors that turn SHAP values of the margin into SHAP values of the prediction.
+
+    Each row's values total `shift`, its margin less the base margin. Multiplied by its factor,
+    they total `change`, its prediction less the base prediction. A row at the base has no such
+    quotient, and gets `slope_at_base`.
+    """
+    factors = np.full_like(change, slope_at_base)
+    return np.asarray(np.divide(change, shift, out=factors, where=np.abs(shift) > 1e-9))
 
 
 def _unfold(

@@ -1,18 +1,23 @@
-"""XGBoost trees, grown one at a time so that the work can be watched, scored and stopped."""
+"""Growing boosted trees and forests, a tree at a time so that the work can be scored or stopped."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.learning.native import Booster, Matrix
-
-_BINS = 64
+from engine.learning.booster import Booster, Matrix
+from engine.learning.loss import Loss
+from engine.progress import Progress, unwatched
 
 
 @dataclass(frozen=True)
 class TreeSettings:
-    """The size of an ensemble. `leaf` is the least weight in a leaf, `columns` a split's share."""
+    """The number of trees, the learning rate and the greatest depth of an ensemble.
+
+    leaf: the least weight in a leaf (XGBoost's `min_child_weight`).
+    penalty: the ridge on leaf values (`lambda`).
+    columns: the share of the features that each split may choose from (`colsample_bynode`).
+    """
 
     trees: int
     rate: float
@@ -22,88 +27,100 @@ class TreeSettings:
     columns: float = 1.0
 
 
-@dataclass(frozen=True)
-class Loss:
-    """Log loss for yes/no, else squared error in which overestimates weigh `over` of the whole."""
-
-    logistic: bool = False
-    over: float = 0.5
-
-    def predicted(self, margins: Floats) -> Floats:
-        return (1 + np.tanh(margins / 2)) / 2 if self.logistic else margins
-
-    def slopes(self, margins: Floats, truth: Floats) -> tuple[Floats, Floats]:
-        """The gradient and the curvature."""
-        predicted = self.predicted(margins)
-        errors = predicted - truth
-        if self.logistic:
-            return errors, np.maximum(predicted * (1 - predicted), 1e-6)
-        weights = np.where(errors >= 0, 2 * self.over, 2 * (1 - self.over))
-        return weights * errors, weights
-
-    def error(self, margins: Floats, truth: Floats) -> float:
-        """The mean squared error, which for yes/no is the Brier score."""
-        return float(np.mean((self.predicted(margins) - truth) ** 2))
+STOCK_SETTINGS, STOCK_BINS = TreeSettings(trees=100, rate=0.3, depth=6), 256
+"""The defaults of XGBoost's `XGBClassifier`."""
+_GROWER_BINS = 64
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Features that are binned once, with the margins that the trees start from."""
+def fit_classifier(
+    features: Floats,
+    labels: Floats,
+    settings: TreeSettings = STOCK_SETTINGS,
+    bins: int = STOCK_BINS,
+    weights: Floats | None = None,
+    start: Floats | None = None,
+) -> Booster:
+    """Boost on (rows, features) and 0/1 labels, with XGBoost's own logistic objective.
 
-    matrix: Matrix
-    truth: Floats
-    start: Floats
+    start: (rows,) the margins of an earlier model, which the trees then correct.
+    """
+    matrix = Matrix(features, label=labels, weight=weights, base_margin=start)
+    booster = Booster(_parameters(settings, bins) | {"objective": "binary:logistic"}, matrix)
+    for _ in range(settings.trees):
+        booster.add_tree(matrix)
+    return booster
 
 
-def rows_of(features: Floats, truth: Floats, start: Floats) -> Rows:
-    return Rows(Matrix(features), truth, start)
+class TreeData:
+    """Examples for a `TreeGrower`. XGBoost bins them once, however many growers use them.
+
+    features: (rows, features), NaN where unknown.
+    truth, start: (rows,) the outcomes, and the margins that the trees are added to.
+    """
+
+    def __init__(self, features: Floats, truth: Floats, start: Floats) -> None:
+        self.matrix, self.truth, self.start = Matrix(features), truth, start
 
 
-class Grower:
-    """Adds trees to an ensemble. XGBoost caches its predictions for `train` and `watched`.
+class TreeGrower:
+    """Grows an ensemble under any `Loss`, and gives its error at each size along the way.
 
-    A boosted tree fits what is left. A bagged one fits a bootstrap sample of the whole.
+    held_out: other examples whose error will be asked for often.
+    bagged: grow a forest, in which each tree fits a bootstrap sample and the trees are averaged.
+        Otherwise each tree fits what the earlier ones left, and they are summed.
     """
 
     def __init__(
-        self, train: Rows, shape: TreeSettings, loss: Loss, *watched: Rows, bagged: bool = False
+        self,
+        train: TreeData,
+        settings: TreeSettings,
+        loss: Loss,
+        *held_out: TreeData,
+        bagged: bool = False,
     ) -> None:
-        settings = {
-            "eta": shape.rate,
-            "max_depth": shape.depth,
-            "min_child_weight": shape.leaf,
-            "lambda": shape.penalty,
-            "colsample_bynode": shape.columns,
-            "max_bin": _BINS,
-            "base_score": 0.0,
-            "seed_per_iteration": 1,
-            # One thread leaves the other core to the window, and gives the same sums everywhere.
-            "nthread": 1,
-        }
-        self.booster = Booster(settings, [each.matrix for each in (train, *watched)])
-        self.trees = 0
+        parameters = _parameters(settings, _GROWER_BINS)
+        parameters |= {"base_score": 0.0, "seed_per_iteration": 1}
+        self.booster = Booster(parameters, *(each.matrix for each in (train, *held_out)))
         self._train, self._loss, self._bagged = train, loss, bagged
         self._random = np.random.default_rng(0)
 
     @property
-    def share(self) -> float:
-        """What the trees' sum is multiplied by."""
+    def trees(self) -> int:
+        return self.booster.size
+
+    @property
+    def tree_weight(self) -> float:
+        """What the sum of the trees is multiplied by."""
         return 1 / self.trees if self._bagged else 1.0
 
-    def grow(self) -> None:
+    def grow_to(self, trees: int, progress: Progress = unwatched) -> None:
+        """Add trees until there are so many. `progress` is called before each."""
         train, size = self._train, len(self._train.truth)
-        margins = train.start if self._bagged else self.margins(train)
-        gradient, curvature = self._loss.slopes(margins, train.truth)
-        if self._bagged:
-            draws = np.bincount(self._random.integers(size, size=size), minlength=size)
-            gradient, curvature = gradient * draws, curvature * draws
-        self.booster.add_tree(train.matrix, self.trees, gradient, curvature)
-        self.trees += 1
+        while self.trees < trees:
+            progress(self.trees / trees)
+            if self._bagged:
+                draws = np.bincount(self._random.integers(size, size=size), minlength=size)
+                derivatives = self._loss.derivatives(train.start, train.truth, draws.astype(float))
+            else:
+                derivatives = self._loss.derivatives(self.margins(train), train.truth)
+            self.booster.add_tree(train.matrix, derivatives)
 
-    def margins(self, rows: Rows) -> Floats:
+    def margins(self, data: TreeData) -> Floats:
         if not self.trees:
-            return rows.start
-        return np.asarray(rows.start + self.share * self.booster.predict(rows.matrix))
+            return data.start
+        return np.asarray(data.start + self.tree_weight * self.booster.predict(data.matrix))
 
-    def error(self, rows: Rows) -> float:
-        return self._loss.error(self.margins(rows), rows.truth)
+    def error(self, data: TreeData) -> float:
+        """The mean squared error with the trees grown so far."""
+        return self._loss.error(self.margins(data), data.truth)
+
+
+def _parameters(settings: TreeSettings, bins: int) -> dict[str, float | str]:
+    return {
+        "eta": settings.rate,
+        "max_depth": settings.depth,
+        "min_child_weight": settings.leaf,
+        "lambda": settings.penalty,
+        "colsample_bynode": settings.columns,
+        "max_bin": bins,
+    }

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.learning.trees import Grower
+from engine.learning.metrics import correlate
+from engine.learning.sampling import some
+from engine.learning.trees import TreeGrower
 from engine.problems import Refusal
-from engine.progress import Progress, unwatched
+from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Family
-from engine.studies.examples import HISTORY, INDUSTRY_LEVEL, ONE_INDUSTRY, some
+from engine.studies.examples import HISTORY, INDUSTRY_LEVEL, ONE_INDUSTRY
 from engine.studies.models import foundations
-from engine.studies.preparation import correlate
 from engine.studies.problems import StudyProblem
 from engine.studies.trials import Trial
 
@@ -99,7 +100,7 @@ def interactions(trial: Trial, progress: Progress = unwatched) -> Floats:
 
 def permutation(trial: Trial, progress: Progress = unwatched) -> Floats:
     """(names,) the share by which the test error grows when a feature is shuffled."""
-    test, model = trial.test.where(some(len(trial.test), _MOST_ROWS)), trial.model
+    test, model = trial.test.at_most(_MOST_ROWS), trial.model
     random, errors = np.random.default_rng(0), []
     for at, column in enumerate(model.preparation.kept):
         progress(at / len(trial.names))
@@ -151,7 +152,7 @@ def partial_dependence(trial: Trial, name: str) -> tuple[Floats, Floats]:
 
 def correlations(trial: Trial, names: Sequence[str]) -> Floats:
     """Among some features and, last, the target, over the training rows."""
-    train = trial.train.where(some(len(trial.train), _TRAINING_ROWS))
+    train = trial.train.at_most(_TRAINING_ROWS)
     values = trial.model.preparation.filled(train.features)[:, list(map(trial.names.index, names))]
     return correlate(np.column_stack([values, train.truth]))
 
@@ -159,7 +160,7 @@ def correlations(trial: Trial, names: Sequence[str]) -> Floats:
 def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[Curve, Curve]:
     """The error against the number of trees, and against their depth."""
     recipe, bagged = trial.recipe, trial.recipe.family is Family.FOREST
-    train = trial.train.where(some(len(trial.train), _TRAINING_ROWS))
+    train = trial.train.at_most(_TRAINING_ROWS)
     (base,) = foundations(train, recipe, recipe.penalty)
     if not len(base.preparation.kept):
         raise Refusal.of(StudyProblem.NO_TREES)
@@ -170,11 +171,10 @@ def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[Curve, Cur
     errors = []
     for at, (depth, stops) in enumerate(runs):
         shape = replace(recipe.shape, depth=depth)
-        grower = Grower(sides[0], shape, base.loss, sides[1], bagged=bagged)
+        grower = TreeGrower(sides[0], shape, base.loss, sides[1], bagged=bagged)
         for stop in stops:
-            while grower.trees < stop:
-                progress((at + grower.trees / stops[-1]) / len(runs))
-                grower.grow()
+            reached = at + stop / stops[-1]
+            grower.grow_to(stop, part(progress, at / len(runs), reached / len(runs)))
             errors.append([grower.error(rows) ** 0.5 for rows in sides])
     by_trees, by_depth = errors[: len(counts)], errors[len(counts) :]
     return (

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats
-from engine.forecasting.boosting import side_by_side
-from engine.learning.trees import Grower, Loss, TreeSettings
+from engine.learning.loss import Loss
+from engine.learning.metrics import correlate
+from engine.learning.parallel import in_parallel
+from engine.learning.trees import TreeGrower, TreeSettings
 from engine.progress import Progress, part
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import Examples
 from engine.studies.models import Recipe, StudyModel, fit, foundations
-from engine.studies.preparation import correlate
 from engine.studies.scores import SetUp, Split
 from engine.studies.trials import FOLDS, Trial, folds, run_trial, suffices
 
@@ -44,7 +45,7 @@ def tested_and_fitted(
         partial(run_trial, SetUp.DEFAULT, split, recipe, parts, watched),
         partial(fit, examples, recipe, watched),
     ]
-    trial, model = side_by_side(both, watched)
+    trial, model = in_parallel(both, watched)
     return trial, model
 
 
@@ -67,13 +68,12 @@ def _chosen(train: Examples, loss: Loss, tuned: TreeSettings | None, progress: P
         line = candidates[best]
         if len(line.preparation.kept):
             watched = line.rows(held)
-            growers.append((Grower(line.rows(inside), _SHAPE, loss, watched), watched))
+            growers.append((TreeGrower(line.rows(inside), _SHAPE, loss, watched), watched))
     curve = [sum(grower.error(watched) for grower, watched in growers)]
     while len(curve) <= min(_SHAPE.trees // _STRIDE, int(np.argmin(curve)) + _PATIENCE):
         for grower, _ in growers:
-            progress(0.4 + 0.6 * grower.trees / _SHAPE.trees)
-            for _tree in range(_STRIDE):
-                grower.grow()
+            done = 0.4 + 0.6 * grower.trees / _SHAPE.trees
+            grower.grow_to(grower.trees + _STRIDE, part(progress, done, done))
         curve.append(sum(grower.error(watched) for grower, watched in growers))
     return recipe.shaped(trees=int(np.argmin(curve)) * _STRIDE)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints
+from engine.learning.sampling import some as some
 from engine.studies.firms import Firms, taken
 
 HISTORY = ("history_last", "history_before", "history_mean", "history_age", "history_count")
@@ -41,6 +42,10 @@ class Examples:
         arrays = ("features", "truth", "rows", "origins", "firms", "years")
         return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
 
+    def at_most(self, count: int) -> Self:
+        """These examples, or a fixed random `count` of them if there are more."""
+        return self.where(some(len(self), count))
+
 
 def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tuple[Ints, Ints]:
     """The rows with a target, and for each the row of its features: itself, or the one before."""
@@ -49,13 +54,6 @@ def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tupl
         usable[firms.starts] = False
     rows = np.flatnonzero(usable)
     return rows, rows - (not same_year)
-
-
-def some(count: int, most: int) -> Ints:
-    """All the positions, or a fixed random `most` of them, in order."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def history(firms: Firms, values: Floats, origins: Ints, years: Ints) -> Floats:

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints, run_starts
+from engine.arrays import Bools, Floats, Ints, Texts, run_starts
+from engine.forecasting.name_codes import name_codes
 from engine.tables.panel import Panel
 
 _BLOCK = 100_000
@@ -43,23 +44,17 @@ class Firms:
         return self.latest(self.years <= year, np.append(self.starts[1:], len(self.years)) - 1)
 
     @cached_property
-    def _industries(self) -> tuple[Ints, "pd.Index[str]"]:
-        """In blocks, since comparing text holds up the window's thread."""
-        texts = np.asarray(self.table["industry"])
-        parts = [pd.factorize(texts[block]) for block in self.blocks()]
-        names = pd.Index(sorted({name for _codes, found in parts for name in found}), dtype="str")
-        codes = [names.get_indexer(pd.Index(found))[codes] for codes, found in parts]
-        return np.concatenate(codes), names
+    def _industries(self) -> tuple[Ints, Texts]:
+        return name_codes(np.asarray(self.table["industry"]))
 
     @property
     def industries(self) -> Ints:
-        """A number for each row's industry, -1 where it is blank."""
-        codes, names = self._industries
-        return np.where(np.asarray(names == "")[codes], -1, codes)
+        """Each row's position in `industry_names`, or -1 where its industry is blank."""
+        return self._industries[0] - 1
 
     @property
     def industry_names(self) -> list[str]:
-        return list(self._industries[1])
+        return list(self._industries[1][1:])
 
     def are(self, kind: str) -> Bools:
         """Rows of "st", "financial" or "manufacturing" firms."""
@@ -68,7 +63,8 @@ class Firms:
             return named | self._flagged("is_st")
         codes, names = self._industries
         pattern = _FINANCIAL if kind == "financial" else _MANUFACTURING
-        return np.asarray(names.str.contains(pattern, case=False))[codes] | self._flagged(kind)
+        matches = pd.Index(names, dtype="str").str.contains(pattern, case=False)
+        return np.asarray(matches)[codes] | self._flagged(kind)
 
     def _flagged(self, column: str) -> Bools:
         if column not in self.table:

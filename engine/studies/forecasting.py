@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.learning.trees import Loss, TreeSettings
+from engine.learning.loss import Loss
+from engine.learning.sampling import some
+from engine.learning.tree_shap import to_outcome_unit
+from engine.learning.trees import TreeSettings
 from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.studies.default import has_skill, tested_and_fitted
@@ -16,7 +19,6 @@ from engine.studies.examples import (
     Examples,
     history,
     labelled_rows,
-    some,
 )
 from engine.studies.features import LINES, columns_of, gather, obtainable
 from engine.studies.firms import Firms, taken
@@ -172,8 +174,7 @@ def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Pr
     forecast = target.own(loss.predicted(margins))
     average = target.own(loss.predicted(np.array([base])))
     # Scaled from the model's margin to the target's unit, so that they total the forecast.
-    shift = margins - base
-    pulls *= np.divide(forecast - average, shift, np.ones_like(shift), where=shift != 0)[:, None]
+    pulls *= to_outcome_unit(forecast - average, margins - base, 1.0)[:, None]
     low, high = _interval(study, margins, trial.test.truth - trial.predicted)
     wide = _interval(study, margins, examples.truth - examples.truth.mean())
     is_new = np.isnan(study.current)

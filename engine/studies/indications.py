@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.arrays import Floats, Ints, positions_in
 from engine.forecasting.forecast import Forecast
+from engine.forecasting.name_codes import name_codes
 from engine.forecasting.ratios import HEALTHY
 from engine.indicators import Indicator, Kind
 from engine.progress import Progress, unwatched
@@ -62,8 +63,7 @@ def _claims(
             known += np.bincount(firms.numbers, is_bad | (is_recent & is_finished & (values >= 0)))
     clean = taken(1 - incidents / np.where(known > 0, known, np.nan), places)
     held = 1 - _badness(forecast, forecast.last_value, indicators, Kind.CREDENTIAL)
-    names = forecast.enterprises["industry"]
-    industries = np.where(names == "", -1, pd.factorize(names)[0])
+    industries = name_codes(np.asarray(forecast.enterprises["industry"]))[0] - 1
 
     def gap(claims: Floats, record: Floats) -> Floats:
         is_known = ~np.isnan(claims + record)

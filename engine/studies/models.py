@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from engine.arrays import Floats
-from engine.learning.native import Booster, Matrix, Output
-from engine.learning.trees import Grower, Loss, Rows, TreeSettings, rows_of
+from engine.learning.booster import Booster, Output
+from engine.learning.linear import LinearModel, RidgeSolver
+from engine.learning.loss import Loss
+from engine.learning.parallel import one_blas_thread
+from engine.learning.trees import TreeData, TreeGrower, TreeSettings
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Cleaning, Family
 from engine.studies.examples import HISTORY, Examples
@@ -16,9 +18,10 @@ from engine.studies.preparation import Preparation, prepare
 from engine.tuning.optimisers import Optimiser
 
 _HISTORY_PENALTY = 3.0
-_NEWTON_STEPS = 25
+_BASE_PENALTY = 1e-6
+# The solver stops when a step gains less than this share of the target's sum of squares.
+_TOLERANCE = 1e-4
 _ROWS_AT_ONCE = 2000
-_POOLS = ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,18 @@ class StudyModel:
     preparation: Preparation
     loss: Loss
     level: float
-    centre: Floats | float = 0.0
-    slopes: Floats | None = None
+    linear: LinearModel | None = None
     booster: Booster | None = None
-    share: float = 1.0
+    tree_weight: float = 1.0
 
     def margins(self, features: Floats) -> Floats:
         margins = np.full(len(features), self.level)
-        if self.slopes is not None:
+        if self.linear is not None:
             terms = self.preparation.for_lines(features)
-            terms -= self.centre
-            margins += np.einsum("ij,j->i", terms, self.slopes)
+            terms -= self.linear.means
+            margins += np.einsum("ij,j->i", terms, self.linear.coefficients)
         if self.booster is not None:
-            margins += self.share * self._from_trees(features, Output.MARGINS)
+            margins += self.tree_weight * self._from_trees(features, Output.MARGINS)
         return margins
 
     def predict(self, features: Floats) -> Floats:
@@ -76,28 +78,32 @@ class StudyModel:
         for start in range(0, len(features), at_once):
             progress(start / len(features))
             rows = slice(start, start + at_once)
-            if self.slopes is not None:
-                terms = (preparation.for_lines(features[rows]) - self.centre) * self.slopes
+            if self.linear is not None:
+                terms = (
+                    preparation.for_lines(features[rows]) - self.linear.means
+                ) * self.linear.coefficients
                 terms[:, preparation.flagged] += terms[:, count:]
                 pulls[rows] = terms[:, :count]
             if self.booster is not None:
-                parts = self.share * self._from_trees(features[rows], Output.SHAP)
+                parts = self.tree_weight * self._from_trees(features[rows], Output.SHAP)
                 pulls[rows] += parts[:, :-1]
                 base = self.level + float(parts[0, -1])
         return base, pulls
 
     def interactions(self, features: Floats) -> Floats:
         """(n, kept, kept) SHAP interaction values of the trees. A line has none."""
-        return self.share * self._from_trees(features, Output.INTERACTIONS)[:, :-1, :-1]
+        return self.tree_weight * self._from_trees(features, Output.INTERACTIONS)[:, :-1, :-1]
 
     def _from_trees(self, features: Floats, output: Output) -> Floats:
         assert self.booster is not None
-        return self.booster.predict(Matrix(self.preparation.for_trees(features)), output)
+        return self.booster.predict(self.preparation.for_trees(features), output)
 
-    def rows(self, examples: Examples) -> Rows:
+    def rows(self, examples: Examples) -> TreeData:
         """What trees on top of this model learn from."""
         features = examples.features
-        return rows_of(self.preparation.for_trees(features), examples.truth, self.margins(features))
+        return TreeData(
+            self.preparation.for_trees(features), examples.truth, self.margins(features)
+        )
 
 
 def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> StudyModel:
@@ -105,55 +111,33 @@ def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> Stud
     if not recipe.shape.trees or not len(model.preparation.kept):
         return model
     bagged = recipe.family is Family.FOREST
-    grower = Grower(model.rows(train), recipe.shape, model.loss, bagged=bagged)
-    for done in range(recipe.shape.trees):
-        progress(done / recipe.shape.trees)
-        grower.grow()
-    return replace(model, booster=grower.booster, share=grower.share)
+    grower = TreeGrower(model.rows(train), recipe.shape, model.loss, bagged=bagged)
+    grower.grow_to(recipe.shape.trees, progress)
+    return replace(model, booster=grower.booster, tree_weight=grower.tree_weight)
 
 
 def foundations(train: Examples, recipe: Recipe, *penalties: float) -> list[StudyModel]:
     """The model before any tree, for each penalty: a line, or only a level."""
-    # More threads only wait for each other here, and change the last digits of a sum.
-    with _POOLS.limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return _foundations(train, recipe, penalties)
 
 
 def _foundations(train: Examples, recipe: Recipe, penalties: tuple[float, ...]) -> list[StudyModel]:
-    loss, mean = recipe.tree_loss, float(train.truth.mean())
+    loss = recipe.tree_loss
     preparation = prepare(train, recipe.cleaning, robust=recipe.family is Family.COMBINED)
-    if loss.logistic:
-        yes = train.truth.sum()
-        mean = float(np.log((yes + 0.5) / (len(train) - yes + 0.5)))
-    level = StudyModel(preparation, loss, mean)
+    constant = StudyModel(preparation, loss, loss.baseline(train.truth))
     if recipe.family not in (Family.LINEAR, Family.COMBINED):
-        return [level] * len(penalties)
-    design = preparation.for_lines(train.features)
-    centre = design.mean(axis=0)
-    design = np.column_stack([np.ones(len(train)), design - centre])
-    lines, start = [], np.r_[mean, np.zeros(len(centre))]
+        return [constant] * len(penalties)
+    values = preparation.for_lines(train.features).T
+    solver = RidgeSolver(values, train.truth, loss)
+    tolerance = _TOLERANCE * len(train) * float(train.truth.var())
+    history = np.flatnonzero(np.isin(train.names, HISTORY)[preparation.kept])
+    models, start = [], np.r_[constant.level, np.zeros(len(values))]
     for penalty in penalties:
-        ridge = np.r_[1e-6, np.full(len(centre), max(penalty, float(loss.logistic)))]
-        ridge[1 + np.flatnonzero(np.isin(train.names, HISTORY)[preparation.kept])] = (
-            _HISTORY_PENALTY
-        )
-        start = _newton(design, train.truth, loss, ridge, start)
-        lines.append(replace(level, level=float(start[0]), centre=centre, slopes=start[1:]))
-    return lines
-
-
-def _newton(design: Floats, truth: Floats, loss: Loss, ridge: Floats, start: Floats) -> Floats:
-    """Penalised least squares or logit, under the symmetric or the asymmetric loss."""
-    coefficients = start.copy()
-    for _ in range(1 if loss == Loss() else _NEWTON_STEPS):
-        gradient, curvature = loss.slopes(design @ coefficients, truth)
-        weighted = design * np.sqrt(curvature)[:, None]
-        step = np.linalg.solve(
-            weighted.T @ weighted + np.diag(ridge), design.T @ gradient + ridge * coefficients
-        )
-        moved = float(np.sqrt(np.mean((design @ step) ** 2)))
-        # A long step in log-odds can overshoot and never return.
-        coefficients -= step / (max(1, moved / 2) if loss.logistic else 1)
-        if moved < 0.01 * truth.std():
-            break
-    return coefficients
+        # A logistic model always gets a light ridge, so that separable classes stay finite.
+        ridge = np.full(len(values), max(penalty, float(loss.logistic)))
+        ridge[history] = _HISTORY_PENALTY
+        linear, _ = solver.fit(np.r_[_BASE_PENALTY, ridge], np.zeros(len(start)), tolerance, start)
+        start = np.r_[linear.base, linear.coefficients]
+        models.append(replace(constant, level=linear.base, linear=linear))
+    return models

@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.learning.metrics import correlate
 from engine.studies.descriptions import Cleaning
-from engine.studies.examples import HISTORY, Examples, some
+from engine.studies.examples import HISTORY, Examples
 
 _FEWEST_KNOWN = 10
 _MOST_FEATURES = 80
@@ -66,7 +67,7 @@ class Preparation:
 
 
 def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
-    train = train.where(some(len(train), _ROWS_LOOKED_AT))
+    train = train.at_most(_ROWS_LOOKED_AT)
     values = train.features.astype(float)
     known = np.asarray((~np.isnan(values)).sum(axis=0))
     # Sorting puts blanks last, so any quantile is a look-up.
@@ -99,14 +100,6 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
         tamed=~is_history[kept],
         flagged=np.flatnonzero(robust & (len(train) - known[kept] >= _FEWEST_KNOWN)),
     )
-
-
-def correlate(columns: Floats) -> Floats:
-    """Pearson's correlations, with 0 for a constant column."""
-    centred = columns - columns.mean(axis=0)
-    lengths = np.linalg.norm(centred, axis=0)
-    centred /= np.where(np.ptp(columns, axis=0) > 0, lengths, np.inf)
-    return np.asarray(centred.T @ centred)
 
 
 def _screen(

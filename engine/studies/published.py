@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats
-from engine.learning.trees import Grower, Loss
+from engine.learning.loss import Loss
+from engine.learning.sampling import some
+from engine.learning.trees import TreeGrower
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Family, Published
-from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_hot, some
+from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_hot
 from engine.studies.features import gather, obtainable
 from engine.studies.forecasting import Inquiry, last_known
 from engine.studies.models import Recipe, fit
@@ -192,11 +194,9 @@ def _from_grid(published: Published, train: Examples, recipe: Recipe, progress: 
     for (learnt, watched), step in _steps(splits, part(progress, 0.1, 1)):
         for at, depth in enumerate(grid):
             shape = replace(recipe.shape, depth=depth)
-            grower = Grower(learnt, shape, recipe.tree_loss, watched, bagged=True)
+            grower = TreeGrower(learnt, shape, recipe.tree_loss, watched, bagged=True)
             for place, trees in enumerate(grid):
-                while grower.trees < trees:
-                    step(at / len(grid))
-                    grower.grow()
+                grower.grow_to(trees, part(step, at / len(grid), at / len(grid)))
                 errors[at, place] += grower.error(watched)
     best_depth, best_trees = divmod(int(errors.argmin()), len(grid))
     return recipe.shaped(depth=grid[best_depth], trees=grid[best_trees])

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Ints
+from engine.learning.sampling import some
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.analysis import group_of, shap
-from engine.studies.examples import some
 from engine.studies.firms import Firms
 from engine.studies.forecasting import Inquiry
 from engine.studies.problems import StudyProblem

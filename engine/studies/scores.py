@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-import pandas as pd
 
-from engine.arrays import Floats
+from engine.arrays import Bools, Floats
+from engine.learning import metrics
 from engine.studies.descriptions import Family
 from engine.tuning.optimisers import Optimiser
 
@@ -78,46 +78,35 @@ def score(
 ) -> Score:
     rows = len(truth)
     if yes_no:
-        predicted = np.clip(predicted, 0, 1)
-    errors = np.abs(predicted - truth)
-    mse = float(np.mean(errors**2))
-    if yes_no:
-        actual, said = truth == 1, predicted >= 0.5
-        yes = int(actual.sum())
-        ranks = pd.Series(predicted).rank().to_numpy()
-        metrics = {
-            Metric.AUC: _over(float(ranks[actual].sum()) - yes * (yes + 1) / 2, yes * (rows - yes)),
-            Metric.BRIER: mse,
+        chances = np.clip(predicted, 0, 1)
+        actual, said = truth == 1, chances >= 0.5
+        measured = metrics.chance_metrics(chances, truth)
+        figures = {
+            Metric.AUC: measured.auc,
+            Metric.BRIER: measured.brier,
             Metric.ACCURACY: float(np.mean(actual == said)),
         }
-        return Score(*label, rows, metrics, _classes(actual, said))
-    unexplained = _over(mse, float(truth.var()) if np.ptp(truth) else 0)
-    metrics = {
-        Metric.R2: 1 - unexplained,
-        Metric.ADJUSTED_R2: 1 - unexplained * _over(rows - 1, rows - features - 1),
+        return Score(*label, rows, figures, _classes(actual, said))
+    mse = metrics.mean_squared_error(predicted, truth)
+    figures = {
+        Metric.R2: metrics.r_squared(predicted, truth),
+        Metric.ADJUSTED_R2: metrics.r_squared(predicted, truth, features),
         Metric.RMSE: math.sqrt(mse),
         Metric.MSE: mse,
-        Metric.MAE: float(errors.mean()),
-        Metric.MAPE: float(np.mean(errors / truth)) if (truth > 0).all() else math.nan,
+        Metric.MAE: metrics.mean_absolute_error(predicted, truth),
+        Metric.MAPE: metrics.mean_relative_error(predicted, truth),
     }
-    return Score(*label, rows, metrics)
+    return Score(*label, rows, figures)
 
 
-def _classes(actual: np.ndarray, said: np.ndarray) -> tuple[ClassScore, ...]:
-    """A class that is never predicted has a precision of 0, as in scikit-learn."""
-    sizes, figures = [], []
-    for is_it, said_it in ((~actual, ~said), (actual, said)):
-        hits, size, calls = int((is_it & said_it).sum()), int(is_it.sum()), int(said_it.sum())
-        sizes.append(size)
-        figures.append([hits / max(calls, 1), hits / max(size, 1), 2 * hits / max(size + calls, 1)])
+def _classes(actual: Bools, said: Bools) -> tuple[ClassScore, ...]:
+    """The lines of a classification report: each class, and two averages of them."""
+    no, yes = metrics.precision_recall_f1(~said, ~actual), metrics.precision_recall_f1(said, actual)
+    sizes = int((~actual).sum()), int(actual.sum())
     lines = {
-        "no": (figures[0], sizes[0]),
-        "yes": (figures[1], sizes[1]),
-        "macro": (np.mean(figures, axis=0).tolist(), len(actual)),
-        "weighted": (np.average(figures, axis=0, weights=sizes).tolist(), len(actual)),
+        "no": (no, sizes[0]),
+        "yes": (yes, sizes[1]),
+        "macro": (np.mean([no, yes], axis=0).tolist(), len(actual)),
+        "weighted": (np.average([no, yes], axis=0, weights=sizes).tolist(), len(actual)),
     }
     return tuple(ClassScore(name, p, r, f1, size) for name, ((p, r, f1), size) in lines.items())
-
-
-def _over(top: float, base: float) -> float:
-    return float(top / base) if base > 0 else math.nan

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from engine.arrays import Floats
-from engine.learning.trees import Loss, TreeSettings
+from engine.learning.loss import Loss
+from engine.learning.trees import TreeSettings
 from engine.progress import Progress, part, unwatched
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort

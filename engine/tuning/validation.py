@@ -12,9 +12,10 @@ from statistics import fmean
 import numpy as np
 
 from engine.arrays import Floats
-from engine.learning.trees import Grower, Loss, Rows, TreeSettings
+from engine.learning.loss import Loss
+from engine.learning.trees import TreeData, TreeGrower, TreeSettings
 
-type Fold = tuple[Rows, Rows]
+type Fold = tuple[TreeData, TreeData]
 """The rows to learn from, and those held out."""
 
 DIMENSIONS = 2
@@ -34,8 +35,8 @@ _SKIPPED = FEWEST_TREES // _STRIDE - 1
 class _Run:
     """One fold of one candidate, with its held-out error after each stride so far."""
 
-    grower: Grower
-    held: Rows
+    grower: TreeGrower
+    held: TreeData
     errors: list[float] = field(default_factory=list)
 
 
@@ -76,13 +77,15 @@ class Validation:
         """With exactly the trees that `shape` has."""
         errors = []
         for train, held in self._folds:
-            grower = Grower(train, shape, self._loss, held)
+            grower = TreeGrower(train, shape, self._loss, held)
             self._grow(grower, shape.trees)
             errors.append(grower.error(held))
         return float(np.mean(errors))
 
     def _try(self, shape: TreeSettings) -> float:
-        runs = [_Run(Grower(train, shape, self._loss, held), held) for train, held in self._folds]
+        runs = [
+            _Run(TreeGrower(train, shape, self._loss, held), held) for train, held in self._folds
+        ]
         first = self._curve(runs[:1], _HOPELESS * self._first_fold)
         lowest = min(first[min(_SKIPPED, len(first) - 1) :])
         if lowest > _HOPELESS * self._first_fold:
@@ -106,10 +109,8 @@ class Validation:
             curve.append(fmean(run.errors[len(curve)] for run in runs))
         return curve
 
-    def _grow(self, grower: Grower, trees: int) -> None:
-        for _ in range(trees):
-            self._watch()
-            grower.grow()
+    def _grow(self, grower: TreeGrower, trees: int) -> None:
+        grower.grow_to(grower.trees + trees, lambda _done: self._watch())
 
 
 def _cell(point: Floats) -> tuple[int, ...]:

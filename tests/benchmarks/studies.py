@@ -16,9 +16,11 @@ import numpy as np
 from engine.jobs.read import read
 from engine.jobs.sample import sample_sources
 from engine.jobs.study import study
-from engine.learning.trees import Loss, TreeSettings, rows_of
+from engine.learning.loss import Loss
+from engine.learning.sampling import some
+from engine.learning.trees import TreeData, TreeSettings
 from engine.studies.descriptions import descriptions
-from engine.studies.examples import labelled_rows, some
+from engine.studies.examples import labelled_rows
 from engine.studies.features import gather
 from engine.tables.options import ReadOptions
 from engine.tables.sources import load_sources
@@ -149,7 +151,7 @@ def tuning(tables=(bent, sample), optimisers=(Optimiser.IHPO, Optimiser.HPO)):
             for seed in SEEDS:
                 began = time.process_time()
                 folds = [
-                    tuple(rows_of(x[r], y[r], np.full(r.sum(), y[~h].mean())) for r in (~h, h))
+                    tuple(TreeData(x[r], y[r], np.full(r.sum(), y[~h].mean())) for r in (~h, h))
                     for h in HELD
                 ]
                 budget = Budget((optimiser,), seed=seed)

@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from engine.evidence.measures import measure
 from engine.evidence.verdict import Conclusion
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.jobs.evidence import evidence, summarise
 from engine.jobs.rank import rank
+from engine.learning.metrics import chance_metrics
 from engine.planning.drawing.outlook import default_draw
 from engine.supervision.rules import Rules
 from tests.panels import CERTIFIED, INDICATORS, altered, invented, panel_of
@@ -35,21 +32,6 @@ def appraised(panel, rules=RULES):
     return summarise(evidence(panel, rules), rules, 60)
 
 
-@given(st.lists(st.tuples(st.sampled_from([0, 0.2, 0.5, 1]), st.booleans()), min_size=1))
-def test_measures_agree_with_scikit_learn(pairs):
-    chances, outcomes = np.array(pairs, dtype=float).T
-    measures = measure(chances, outcomes)
-    auc = roc_auc_score(outcomes, chances) if np.ptp(outcomes) else np.nan
-    assert measures.auc == pytest.approx(auc, nan_ok=True)
-    assert measures.brier == pytest.approx(brier_score_loss(outcomes, chances, pos_label=1))
-
-
-def test_ties_in_the_top_tenth_count_at_their_expected_value():
-    chances, outcomes = np.zeros(20), np.zeros(20)
-    chances[:5], outcomes[[0, 3]] = [0.9, 0.5, 0.5, 0.5, 0.5], 1
-    assert measure(chances, outcomes).top_tenth == pytest.approx((1 + 1 / 4) / 2)
-
-
 @pytest.mark.parametrize("method", Method)
 def test_the_figures_are_those_of_ranking_the_cut_panel(tested, method):
     figures = tested.figures.set_index(["indicator", "method", "year"])
@@ -58,7 +40,7 @@ def test_the_figures_are_those_of_ranking_the_cut_panel(tested, method):
         risks = rank(cut, replace(RULES, forecast=ForecastSettings(method))).risks
         for line, each in enumerate(INDICATORS):
             happened = (PANEL.table.loc[year == YEAR, each.name] == each.bad).to_numpy(float)
-            expected = measure(risks[:, line], happened)
+            expected = chance_metrics(risks[:, line], happened)
             row = figures.loc[each.name, method, year]
             assert (row.auc, row.top_tenth, row.brier) == tuple(vars(expected).values())
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.evidence.measures import measure
 from engine.forecasting import examples, grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
+from engine.learning.metrics import chance_metrics
 from tests.panels import INDICATORS, altered, invented, panel_of
 
 PANEL = invented(3000, blank=0)
@@ -32,7 +32,7 @@ def test_it_beats_the_last_known_value_on_a_later_year(forecast):
     simple = forecast_of(PAST, Method.LAST_KNOWN)
     for line, each in enumerate(INDICATORS):
         happened = NEXT[each.name].to_numpy()
-        ours, theirs = (measure(f.chances[:, line], happened) for f in (forecast, simple))
+        ours, theirs = (chance_metrics(f.chances[:, line], happened) for f in (forecast, simple))
         assert ours.brier < theirs.brier
         assert ours.auc > theirs.auc + (0.1 if each.kind == "incident" else -0.01)
 

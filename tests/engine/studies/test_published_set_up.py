@@ -7,7 +7,7 @@ import pytest
 from sklearn import metrics
 
 from engine.jobs.study import study, tune_study
-from engine.learning.trees import Loss
+from engine.learning.loss import Loss
 from engine.problems import Refusal
 from engine.studies import analysis
 from engine.studies.descriptions import Family, descriptions

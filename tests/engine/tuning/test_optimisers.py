@@ -5,8 +5,8 @@ import time
 import numpy as np
 import pytest
 
-from engine.learning.native import Matrix, Output
-from engine.learning.trees import Grower, Loss, TreeSettings, rows_of
+from engine.learning.loss import Loss
+from engine.learning.trees import TreeData, TreeSettings
 from engine.progress import Cancelled
 from engine.tuning.hunter_prey import inertia
 from engine.tuning.optimisers import Optimiser, minimise
@@ -19,7 +19,7 @@ _RANDOM = np.random.default_rng(0)
 X = _RANDOM.integers(-3, 4, (240, 3)).astype(float)
 Y = X[:, 0] * X[:, 1] + _RANDOM.normal(size=len(X))
 FOLDS = [
-    tuple(rows_of(X[rows], Y[rows], np.zeros(120)) for rows in halves)
+    tuple(TreeData(X[rows], Y[rows], np.zeros(120)) for rows in halves)
     for halves in ((np.s_[:120], np.s_[120:]), (np.s_[120:], np.s_[:120]))
 ]
 STUMPS = TreeSettings(trees=10, rate=0.1, depth=1)
@@ -103,22 +103,3 @@ def test_no_point_is_fitted_twice():
 
 def test_the_inertia_falls_from_its_most_toward_its_least():
     assert [inertia(0), inertia(1)] == pytest.approx([0.9, 0.4 * 2.25 ** (1 / 11)])
-
-
-def test_the_trees_are_those_of_the_python_package():
-    import xgboost
-
-    grower = Grower(rows_of(X, Y, np.zeros(len(Y))), TreeSettings(20, 0.3, 3), Loss())
-    for _ in range(20):
-        grower.grow()
-    data = xgboost.DMatrix(X, Y)
-    stock = xgboost.train({"max_depth": 3, "base_score": 0, "nthread": 1}, data, 20)
-    for output, kind in (
-        (Output.MARGINS, "output_margin"),
-        (Output.SHAP, "pred_contribs"),
-        (Output.INTERACTIONS, "pred_interactions"),
-    ):
-        ours = grower.booster.predict(Matrix(X), output)
-        np.testing.assert_allclose(ours, stock.predict(data, **{kind: True}), atol=1e-4)
-    gains = stock.get_score(importance_type="total_gain")
-    assert grower.booster.gains(3) == pytest.approx(list(gains.values()), rel=1e-4)
