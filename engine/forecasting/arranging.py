@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints, positions_in, run_starts
-from engine.forecasting.columns import Columns, Scale, with_ratios
+from engine.forecasting.columns import Columns, Scale
 from engine.forecasting.history import Records
 from engine.forecasting.name_codes import name_codes
+from engine.forecasting.ratios import Numbers
 from engine.indicators import Indicator
 from engine.learning.sampling import some
 from engine.progress import Progress, unwatched
@@ -36,6 +37,7 @@ class Arranged:
     groups: Ints
     codes: Ints
     left_out: int
+    other_units: frozenset[str]
 
 
 def arrange(
@@ -52,9 +54,10 @@ def arrange(
         progress(0.1 + 0.2 * place)
         groups[place], _ = name_codes(np.asarray(table[name]), np.asarray(register[name]))
     finished, latest = _last_years(panel, indicators)
+    numbers = Numbers(table)
     records = Records(
         columns=Columns(indicators, panel.years[0]),
-        values=with_ratios(table),
+        values=numbers.common(),
         who=np.cumsum(starts, dtype=np.int32) - 1,
         years=table["year"].to_numpy(),
         groups=groups[:, : len(table)],
@@ -72,6 +75,7 @@ def arrange(
         groups[:, len(table) :],
         groups.max(axis=1) + 1,
         left_out,
+        numbers.in_other_units(),
     )
 
 

@@ -6,10 +6,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from engine.arrays import Bools, Floats
-from engine.forecasting.ratios import ratios
 from engine.indicators import Indicator, Kind
 
 _EXTREME = 0.001
@@ -103,13 +101,3 @@ class Columns:
         counted = own[self.incidents] if self.incidents.any() else own
         lines[self.finding] = np.fmax.reduce(counted, axis=0)
         return lines
-
-
-def with_ratios(table: pd.DataFrame) -> dict[str, Floats]:
-    """Every numeric column and derived ratio. A column of the user's own keeps its name."""
-    return {
-        str(name): values.to_numpy()
-        for source in (ratios(table), table)
-        for name, values in source.items()
-        if values.dtype.kind == "f"
-    }

@@ -142,7 +142,7 @@ def _learn(examples: Examples, target: int, scores: list[Floats], present: Prese
     penalties *= [role.firmness for role in roles]
     prior = np.array([_LOSS.baseline(labels, weights), *(role.expected for role in roles)])
     solver = RidgeSolver(values, labels, _LOSS, weights)
-    logistic, margins = solver.fit(np.append(_BASE_PENALTY, penalties), prior, _TOLERANCE)
+    logistic, margins = solver.fit(np.concatenate([[_BASE_PENALTY], penalties]), prior, _TOLERANCE)
     del solver  # It holds a copy of the examples, and XGBoost is about to make another.
     trees = []
     if information >= _LEAST_FOR_TREES:

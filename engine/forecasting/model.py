@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.forecasting.arranging import Arranged
-from engine.forecasting.columns import with_ratios
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.grounds import Fitted, Grounds, place_register
 from engine.forecasting.history import History
 from engine.forecasting.methods import ForecastSettings
+from engine.forecasting.ratios import Numbers
 from engine.forecasting.reasons import Witness
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
@@ -43,9 +43,10 @@ class ForecastModel:
         own = own.reindex(years)
         for (column, year), value in changes.items():
             own.loc[year, column] = value
+        table = own.reset_index().assign(id="")
         alone = replace(
             records,
-            values=with_ratios(own.reset_index().assign(id="")),
+            values=Numbers(table, other_units=self._arranged.other_units).common(),
             who=np.zeros(len(years), np.intp),
             years=np.array(years),
             groups=groups,
