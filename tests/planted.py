@@ -54,6 +54,12 @@ def planted(size=300, years=range(2016, 2021), seed=0):
 PANEL = planted()
 
 
+def direction(shap, name):
+    """The correlation of a feature's values with their SHAP values."""
+    at = shap.names.index(name)
+    return np.corrcoef(shap.values[:, at], shap.pulls[:, at])[0, 1]
+
+
 @cache
 def inquiry_of(code):
     return study(PANEL, code)

@@ -21,38 +21,38 @@ class Baseline(StrEnum):
     RANDOM = "random"
 
 
-def at_random(grounds: Grounds) -> Floats:
+def at_random(training_data: Grounds) -> Floats:
     """(k + 1, register) the overall rate of each bad value and of any incident, for everyone."""
-    rates = grounds.peers.overall[: grounds.arranged.records.columns.finding + 1, None]
-    return rates.repeat(len(grounds.register), axis=1)
+    rates = training_data.peers.overall[: training_data.arranged.yearly.columns.finding + 1, None]
+    return rates.repeat(len(training_data.register), axis=1)
 
 
-def stock_xgboost(grounds: Grounds, progress: Progress) -> Floats:
+def stock_xgboost(training_data: Grounds, progress: Progress) -> Floats:
     """The same from XGBoost with its default settings, on the year before's row."""
-    records, who = grounds.arranged.records, grounds.arranged.who
-    columns = records.columns
+    yearly, who = training_data.arranged.yearly, training_data.arranged.who
+    columns = yearly.columns
 
     def features(rows: Ints) -> Floats:
-        values = [*records.groups[:, rows], *(each[rows] for each in records.values.values())]
+        values = [*yearly.groups[:, rows], *(each[rows] for each in yearly.values.values())]
         return np.clip(np.array(values), -1e30, 1e30).astype(np.float32).T
 
-    follows = (np.diff(records.who) == 0) & (np.diff(records.years) == 1)
-    before = np.flatnonzero(follows & (records.years[1:] <= records.finished))
-    last_row = np.full(records.size, -1)
-    rows = records.rows[records.finished]
-    last_row[records.who[rows]] = rows
+    follows = (np.diff(yearly.who) == 0) & (np.diff(yearly.years) == 1)
+    before = np.flatnonzero(follows & (yearly.years[1:] <= yearly.finished))
+    last_row = np.full(yearly.size, -1)
+    rows = yearly.rows[yearly.finished]
+    last_row[yearly.who[rows]] = rows
     asked = np.where(last_row[who, None] < 0, np.float32(np.nan), features(last_row[who]))
-    risks = at_random(grounds)
+    risks = at_random(training_data)
 
-    def forecast(line: int) -> None:
-        outcomes = records.values[columns.names[line]][before + 1]
+    def forecast(column: int) -> None:
+        outcomes = yearly.values[columns.names[column]][before + 1]
         known = np.flatnonzero(~np.isnan(outcomes))
         known = known[some(len(known), _MOST_EXAMPLES)]
-        labels = (outcomes[known] == columns.bad[line]).astype(np.float32)
+        labels = (outcomes[known] == columns.bad[column]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
             booster = fit_classifier(features(before[known]), labels)
-            risks[line] = booster.predict(asked, Output.VALUES)
+            risks[column] = booster.predict(asked, Output.VALUES)
 
-    in_parallel((partial(forecast, line) for line in range(columns.finding)), progress)
+    in_parallel((partial(forecast, column) for column in range(columns.finding)), progress)
     risks[-1] = risks[:-1][columns.incidents].max(axis=0, initial=0)
     return risks

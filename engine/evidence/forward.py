@@ -30,7 +30,7 @@ _ENOUGH_OUTCOMES = 400
 
 
 @dataclass(frozen=True, eq=False)
-class Past:
+class PastForecast:
     """One year as the chosen method forecast it. Rows follow the register of that time.
 
     found: 1 if any incident was then recorded, 0 if some are known and none was, else NaN.
@@ -57,7 +57,7 @@ class Evidence:
     years: tuple[int, ...]
     learnt_years: tuple[int, ...]
     figures: pd.DataFrame
-    recent: tuple[Past, ...]
+    recent: tuple[PastForecast, ...]
     size_column: str
 
 
@@ -76,7 +76,7 @@ def forward_test(
     indicators = tuple(indicators)
     years = [each for each in outcome_years(panel, indicators)[1:] if each != panel.unfinished_year]
     figures: list[dict[str, Any]] = []
-    recent: list[Past] = []
+    recent: list[PastForecast] = []
     size = size_column(panel)
 
     def test(year: int, step: Progress) -> None:
@@ -84,19 +84,19 @@ def forward_test(
         nonlocal size
         cut = panel.until(year - 1)
         learning = replace(settings, method=Method.COMBINED)
-        grounds = Grounds.of(cut, indicators, learning, part(step, 0, 0.2))
-        columns = grounds.arranged.records.columns
+        training_data = Grounds.of(cut, indicators, learning, part(step, 0, 0.2))
+        columns = training_data.arranged.yearly.columns
         outcomes = _outcomes(panel, year, cut.register["id"], columns)
         if np.isnan(outcomes).all():
             return
-        forecasts = _forecasts(grounds, cut.register, part(step, 0.2, 0.5))
+        forecasts = _forecasts(training_data, cut.register, part(step, 0.2, 0.5))
         risks: dict[str, Floats] = {
-            method: np.vstack([columns.unmarked(each.chances.T), each.finding_chance])
+            method: np.vstack([columns.flip_if_bad_is_0(each.chances.T), each.finding_chance])
             for method, each in forecasts.items()
         }
         if not last:
-            risks[Baseline.XGBOOST] = stock_xgboost(grounds, part(step, 0.5, 1))
-        risks[Baseline.RANDOM] = at_random(grounds)
+            risks[Baseline.XGBOOST] = stock_xgboost(training_data, part(step, 0.5, 1))
+        risks[Baseline.RANDOM] = at_random(training_data)
         figures.extend(_figures(columns, year, risks, outcomes))
         tells = columns.incidents.any() and not np.isnan(outcomes[-1]).all()
         if tells and len(recent) < RECENT_YEARS:
@@ -104,7 +104,7 @@ def forward_test(
                 size = columns.names[columns.sizes[0]]
             chosen = forecasts[settings.method]
             sizes = thirds(cut, size, cut.register["id"])
-            recent.insert(0, Past(year, chosen, outcomes[-1], sizes))
+            recent.insert(0, PastForecast(year, chosen, outcomes[-1], sizes))
 
     for turn, year in enumerate(reversed(years)):
         if last and turn >= last and (has_enough(recent) or turn >= RECENT_YEARS):
@@ -129,19 +129,19 @@ def forward_test(
     )
 
 
-def has_enough(past: Sequence[Past]) -> bool:
+def has_enough(past: Sequence[PastForecast]) -> bool:
     """Whether these years hold outcomes to speak of."""
     found = np.concatenate([[], *(each.found for each in past)])
     return bool(np.isfinite(found).sum() >= _ENOUGH_OUTCOMES and np.nansum(found) >= ENOUGH_CASES)
 
 
 def _forecasts(
-    grounds: Grounds, register: pd.DataFrame, progress: Progress
+    training_data: Grounds, register: pd.DataFrame, progress: Progress
 ) -> dict[Method, Forecast]:
     forecasts = {}
     for method in Method:
         step = progress if method is Method.COMBINED else part(progress, 1, 1)
-        forecasts[method] = grounds.unexplained(method, register, step)
+        forecasts[method] = training_data.unexplained(method, register, step)
     return forecasts
 
 
@@ -150,22 +150,22 @@ def _outcomes(panel: Panel, year: int, ids: pd.Series, columns: Columns) -> Floa
     names = columns.names[: columns.finding]
     rows = last_rows(panel, panel.table["year"].to_numpy() == year, ids)
     own = Columns(columns.indicators, columns.first_year)
-    return own.lines([values_at(panel, name, rows) for name in names], finished=True)
+    return own.encode([values_at(panel, name, rows) for name in names], finished=True)
 
 
 def _figures(
     columns: Columns, year: int, risks: Mapping[str, Floats], outcomes: Floats
 ) -> Iterator[dict[str, Any]]:
     """`risks` and `outcomes` are (k + 1, register), with any incident last."""
-    for line in range(columns.finding + int(columns.incidents.any())):
-        known = ~np.isnan(outcomes[line])
-        happened = outcomes[line, known]
+    for column in range(columns.finding + int(columns.incidents.any())):
+        known = ~np.isnan(outcomes[column])
+        happened = outcomes[column, known]
         for method, chances in risks.items() if known.any() else ():
             yield {
-                "indicator": columns.names[line],
+                "indicator": columns.names[column],
                 "method": str(method),
                 "year": year,
-                **asdict(chance_metrics(chances[line, known], happened)),
+                **asdict(chance_metrics(chances[column, known], happened)),
                 "outcomes": len(happened),
                 "cases": int(np.count_nonzero(happened)),
             }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats
-from engine.evidence.forward import Evidence, Past, has_enough
+from engine.evidence.forward import Evidence, PastForecast, has_enough
 from engine.evidence.verdict import judged_past
 from engine.planning.drawing.outlook import draw_chances
 from engine.planning.summary import FindingRate
@@ -75,8 +75,8 @@ def payoff(
         chances = _draw_chances(assessments, count)
         drawn = chances if count == visits else drawn
         top = found[known & (ranks <= count)]
-        told = len(top) >= min(_LEAST_FOR_RATE, count * len(past))
-        rates = _rate(chances, found), found[known].mean(), top.mean() if told else np.nan
+        is_reliable = len(top) >= min(_LEAST_FOR_RATE, count * len(past))
+        rates = _rate(chances, found), found[known].mean(), top.mean() if is_reliable else np.nan
         rows.append((count, *(count * each for each in rates)))
     curve = pd.DataFrame(rows, columns=["visits", "planned", "at_random", "top"])
     _, planned, at_random, top_found = rows[1 + points.index(visits)]
@@ -95,7 +95,7 @@ def payoff(
     )
 
 
-def _enough(past: Sequence[Past]) -> Sequence[Past]:
+def _enough(past: Sequence[PastForecast]) -> Sequence[PastForecast]:
     """The last year, with as many before it as it takes to have outcomes to speak of."""
     spans = (past[first:] for first in reversed(range(len(past))))
     return next(filter(has_enough, spans), past)
@@ -117,16 +117,16 @@ def _interval(chances: Floats, found: Floats, visits: int) -> tuple[float, float
     rate, weights = _rate(chances, found), chances[~np.isnan(found)]
     if np.isnan(rate):
         return 0.0, 1.0
-    luck = (chances * (1 - chances)).sum() / chances.sum() / visits
+    draw_variance = (chances * (1 - chances)).sum() / chances.sum() / visits
     unknown = 1 - weights.sum() / chances.sum()
-    variance = luck + unknown * np.square(weights).sum() / weights.sum() ** 2
+    variance = draw_variance + unknown * np.square(weights).sum() / weights.sum() ** 2
     if variance < 1e-9:
         return rate, rate
-    worth = max(1, round(1 / variance))
-    return FindingRate(round(rate * worth), worth).interval
+    effective_size = max(1, round(1 / variance))
+    return FindingRate(round(rate * effective_size), effective_size).interval
 
 
-def _burden(past: Sequence[Past], chances: Floats, found: Floats) -> pd.DataFrame:
+def _burden(past: Sequence[PastForecast], chances: Floats, found: Floats) -> pd.DataFrame:
     known = ~np.isnan(found)
     parts = pd.DataFrame(
         {
@@ -147,14 +147,14 @@ def _burden(past: Sequence[Past], chances: Floats, found: Floats) -> pd.DataFram
         sums = parts.groupby(keys).sum()
         if grouping != "size":
             sums = sums.sort_values("enterprises", ascending=False, kind="stable")
-        told = sums["known"] >= _LEAST_FOR_RATE
+        is_reliable = sums["known"] >= _LEAST_FOR_RATE
         table = {
             "grouping": grouping,
             "group": sums.index,
             "enterprises": np.ceil(sums["enterprises"] / len(past)),
             "selected": sums["drawn"] / sums["enterprises"],
-            "hit_rate": (sums["drawn_found"] / sums["drawn_known"]).where(told),
-            "finding_rate": (sums["found"] / sums["known"]).where(told),
+            "hit_rate": (sums["drawn_found"] / sums["drawn_known"]).where(is_reliable),
+            "finding_rate": (sums["found"] / sums["known"]).where(is_reliable),
         }
         tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.evidence.baselines import Baseline
-from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES, Evidence, Past
+from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES, Evidence, PastForecast
 from engine.forecasting.methods import Method
 from engine.learning.metrics import auc_error
 from engine.planning.summary import FindingRate
@@ -71,16 +71,16 @@ def verdict(evidence: Evidence) -> ForwardVerdict:
     simple = [each for each in (Baseline.RANDOM, Method.LAST_KNOWN) if each != evidence.method]
     rival, best = str(aucs[simple].idxmax()), str(aucs.idxmax())
     auc = float(aucs[evidence.method])
-    luck = 2 * auc_error(auc, cases, clear)
+    noise = 2 * auc_error(auc, cases, clear)
     return ForwardVerdict(
-        Conclusion.BETTER if auc - aucs[rival] > luck else Conclusion.NO_BETTER,
+        Conclusion.BETTER if auc - aucs[rival] > noise else Conclusion.NO_BETTER,
         *(indicator, years, cases, clear, auc, rival, float(aucs[rival])),
-        stronger=best if aucs[best] - auc > luck and best != rival else "",
+        stronger=best if aucs[best] - auc > noise and best != rival else "",
         stronger_auc=float(aucs[best]),
     )
 
 
-def judged_past(evidence: Evidence) -> tuple[Past, ...]:
+def judged_past(evidence: Evidence) -> tuple[PastForecast, ...]:
     years = judged_years(evidence)
     return tuple(each for each in evidence.recent if each.year in years) or evidence.recent
 

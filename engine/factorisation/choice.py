@@ -4,10 +4,10 @@ from itertools import islice
 
 import numpy as np
 
-from engine.factorisation.distinct import Distinct, distinct_rows
+from engine.factorisation.distinct import DistinctRows, distinct_rows
 from engine.factorisation.factors import GainTable
 from engine.factorisation.members import assign, usual_members
-from engine.factorisation.polish import ever_larger
+from engine.factorisation.polish import fits_of_rising_k
 from engine.progress import Progress, unwatched
 
 LARGEST_K = 8
@@ -16,7 +16,7 @@ _HELD_OUT = 0.2
 _WORTHWHILE = 0.01
 
 
-def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
+def choose_k(rows: DistinctRows, progress: Progress = unwatched) -> int:
     """The k with the lowest error rates on a hidden fifth of the cells and on the rest, summed.
 
     Hidden cells alone favour a k so small that it erases whole columns of a narrow table. The
@@ -27,7 +27,7 @@ def choose_k(rows: Distinct, progress: Progress = unwatched) -> int:
     shown = distinct_rows(signs * ~hidden)
     table, answers = GainTable(shown), signs * hidden
     errors, misses = [table.ones], []
-    for factors, error in islice(ever_larger(table), min(LARGEST_K, signs.shape[1])):
+    for factors, error in islice(fits_of_rising_k(table), min(LARGEST_K, signs.shape[1])):
         progress(factors.k / LARGEST_K)
         if errors[-1] - error <= _WORTHWHILE * table.ones:
             break

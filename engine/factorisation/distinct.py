@@ -14,7 +14,7 @@ _COUNTABLE_WIDTH = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Distinct:
+class DistinctRows:
     """`signs[row_of]` is the whole table, in which distinct row i occurs `counts[i]` times."""
 
     signs: Signs
@@ -34,12 +34,12 @@ def signs_of(matrix: Floats) -> Signs:
     return signs
 
 
-def distinct_rows(signs: Signs) -> Distinct:
+def distinct_rows(signs: Signs) -> DistinctRows:
     row_of = _count_rows(signs) if signs.shape[1] <= _COUNTABLE_WIDTH else _sort_rows(signs)
     counts = np.bincount(row_of)
     example = np.empty(len(counts), dtype=np.intp)
     example[row_of] = np.arange(len(signs))
-    return Distinct(signs[example], counts, row_of)
+    return DistinctRows(signs[example], counts, row_of)
 
 
 def _count_rows(signs: Signs) -> Ints:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.factorisation.choice import choose_k
-from engine.factorisation.distinct import Distinct, Signs, distinct_rows, signs_of
+from engine.factorisation.distinct import DistinctRows, Signs, distinct_rows, signs_of
 from engine.factorisation.factors import Factors, GainTable
 from engine.factorisation.growth import grow
 from engine.factorisation.members import assign, fill_unknown, usual_members
@@ -82,7 +82,7 @@ def factorise(
 
 
 def factorise_rows(
-    rows: Distinct, variant: Variant, settings: FactorisationSettings, progress: Progress
+    rows: DistinctRows, variant: Variant, settings: FactorisationSettings, progress: Progress
 ) -> Factorisation:
     """The same, for a table that is factorised many times and reduced only once."""
     sampled = len(rows.counts) > MAX_FITTED_ROWS

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.factorisation.distinct import Distinct
+from engine.factorisation.distinct import DistinctRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +24,13 @@ class Factors:
     def k(self) -> int:
         return len(self.patterns)
 
-    def depth(self) -> Floats:
+    def coverage(self) -> Floats:
         """How many patterns cover each cell."""
-        depth: Floats = self.members.astype(np.float32) @ self.patterns.astype(np.float32)
-        return depth
+        coverage: Floats = self.members.astype(np.float32) @ self.patterns.astype(np.float32)
+        return coverage
 
     def product(self) -> Bools:
-        return self.depth() > 0
+        return self.coverage() > 0
 
     def transposed(self) -> "Factors":
         return Factors(self.patterns.T, self.members.T)
@@ -50,9 +50,9 @@ class GainTable:
     Covering a zero costs `caution` times what covering a one gains.
     """
 
-    def __init__(self, rows: Distinct, caution: int = 1) -> None:
+    def __init__(self, rows: DistinctRows, zero_cost: int = 1) -> None:
         self.rows = rows
-        self.signs: Floats = np.minimum(rows.signs, caution * rows.signs).astype(np.float32)
+        self.signs: Floats = np.minimum(rows.signs, zero_cost * rows.signs).astype(np.float32)
         self.counts: Floats = rows.counts.astype(np.float32)
         self.gains: Floats = self.signs * self.counts[:, None]
         self.ones = total(np.maximum(self.gains, 0))

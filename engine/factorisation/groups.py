@@ -78,8 +78,8 @@ def find_groups(
     known = ~np.isnan(values)
     traits = values == np.array([each.bad for each in indicators]) ^ credential
     fit = factorise(np.where(known, traits, np.nan), Variant.MEBF_PLUS, settings)
-    troubled, looked_at = traits[:, incident].any(axis=1), known[:, incident].any(axis=1)
-    keys = np.column_stack([fit.members, troubled, looked_at])
+    has_incident, looked_at = traits[:, incident].any(axis=1), known[:, incident].any(axis=1)
+    keys = np.column_stack([fit.members, has_incident, looked_at])
     kinds = distinct_rows(keys.view(np.int8))
     tallies = _tallies(kinds.row_of, traits)
 
@@ -110,8 +110,8 @@ def find_groups(
     )
 
 
-def _incidents(asked: bool, troubled: bool, looked_at: bool) -> Incidents:
-    if troubled:
+def _incidents(asked: bool, has_incident: bool, looked_at: bool) -> Incidents:
+    if has_incident:
         return Incidents.SOME
     if looked_at:
         return Incidents.NONE

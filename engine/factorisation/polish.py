@@ -15,7 +15,7 @@ type Fit = tuple[Factors, float]
 
 _BLOCK = 8
 _SEEDS = 24
-_CAUTION = 6
+_CAUTIOUS_ZERO_COST = 6
 _EXHAUSTIVE_CELLS = 4_000_000
 
 
@@ -56,7 +56,7 @@ def extend(table: GainTable, factors: Factors) -> Fit:
     return alternate(table, factors.adding(*search(table, factors)))
 
 
-def ever_larger(table: GainTable) -> Iterator[Fit]:
+def fits_of_rising_k(table: GainTable) -> Iterator[Fit]:
     """Good fits of one pattern, then two, and so on, each built on the one before."""
     factors = Factors.empty(*table.signs.shape)
     for cautious in _cautious_growth(table):
@@ -71,14 +71,18 @@ def polish(table: GainTable, factors: Factors, k: int, progress: Progress = unwa
         progress(0)
         factors, error = extend(table, factors)
     cautious = next(islice(_cautious_growth(table), k - 1, None))
-    starts = [(factors, error), alternate(table, cautious), alternate(table, _singles(table, k))]
+    starts = [
+        (factors, error),
+        alternate(table, cautious),
+        alternate(table, _single_columns(table, k)),
+    ]
     if not _is_narrow(table, k - 1):
         starts = [min(starts, key=_error)]
     fits = (
         _swap(table, *start, part(progress, turn / len(starts), (turn + 1) / len(starts)))
         for turn, start in enumerate(starts)
     )
-    return _without_idle(table, *min(fits, key=_error))
+    return _without_useless(table, *min(fits, key=_error))
 
 
 def _swap(table: GainTable, factors: Factors, error: float, progress: Progress) -> Fit:
@@ -97,7 +101,7 @@ def _swap(table: GainTable, factors: Factors, error: float, progress: Progress) 
     return factors, error
 
 
-def _singles(table: GainTable, k: int) -> Factors:
+def _single_columns(table: GainTable, k: int) -> Factors:
     """Each of the k fullest columns as a pattern of its own."""
     fullest = _by_fullness(table.gains)[:k]
     return Factors(table.signs[:, fullest] > 0, fullest[:, None] == np.arange(table.signs.shape[1]))
@@ -118,14 +122,14 @@ def _is_narrow(table: GainTable, k: int) -> bool:
 
 def _cautious_growth(table: GainTable) -> Iterator[Factors]:
     """In a dense table, growth merges overlapping patterns. Dearer zeros keep them apart."""
-    cautious = GainTable(table.rows, _CAUTION)
+    cautious = GainTable(table.rows, _CAUTIOUS_ZERO_COST)
     factors = Factors.empty(*table.signs.shape)
     while True:
         factors = factors.adding(*_best_from_seeds(cautious, factors))
         yield factors
 
 
-def _without_idle(table: GainTable, factors: Factors, error: float) -> Factors:
+def _without_useless(table: GainTable, factors: Factors, error: float) -> Factors:
     for index in reversed(range(factors.k)):
         fewer = factors.keeping(np.arange(factors.k) != index)
         if table.error(fewer) <= error:

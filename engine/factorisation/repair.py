@@ -20,9 +20,9 @@ def repair(table: GainTable, factors: Factors, settings: FactorisationSettings) 
 
 def _flip(gains: Floats, factors: Factors, density: float) -> tuple[Factors, int]:
     """Rows do not affect one another, so all of them flip at once."""
-    depth, members = factors.depth(), factors.members.copy()
+    coverage, members = factors.coverage(), factors.members.copy()
     patterns = factors.patterns.T.astype(np.float32)
-    joining, leaving = (gains * (depth == 0)) @ patterns, -(gains * (depth == 1)) @ patterns
+    joining, leaving = (gains * (coverage == 0)) @ patterns, -(gains * (coverage == 1)) @ patterns
     gained = leaving * members + joining * ~members
     # Gains are whole numbers, so the density limit decides only between equal moves. Over the
     # limit, it also prefers dropping an entry that does nothing to leaving the row as it is.

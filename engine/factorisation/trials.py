@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.factorisation.choice import LARGEST_K
-from engine.factorisation.distinct import Distinct, distinct_rows, signs_of
+from engine.factorisation.distinct import DistinctRows, distinct_rows, signs_of
 from engine.factorisation.factorise import factorise_rows
 from engine.factorisation.factors import Factors
 from engine.factorisation.settings import FactorisationSettings, Variant
@@ -103,7 +103,7 @@ def cross_validate(
 
 
 def _predictions(
-    training: Distinct, settings: FactorisationSettings, progress: Progress
+    training: DistinctRows, settings: FactorisationSettings, progress: Progress
 ) -> Iterator[tuple[Contender, Floats]]:
     """Each contender's scores for the distinct rows."""
     commoner = (training.counts @ training.signs > 0).astype(float)

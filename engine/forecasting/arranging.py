@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints, positions_in, run_starts
-from engine.forecasting.columns import Columns, Scale
-from engine.forecasting.history import Records
+from engine.forecasting.columns import AmountScale, Columns
+from engine.forecasting.history import YearlyRows
 from engine.forecasting.name_codes import name_codes
 from engine.forecasting.ratios import Numbers
 from engine.indicators import Indicator
@@ -23,7 +23,7 @@ _GROUPS = ("industry", "region")
 
 
 @dataclass(frozen=True, eq=False)
-class Arranged:
+class ArrangedPanel:
     """Records, and the register's place in them.
 
     who: (register,) each one's enterprise. Sites with no row follow those that have one.
@@ -32,7 +32,7 @@ class Arranged:
     left_out: how many columns gave way to more telling ones.
     """
 
-    records: Records
+    yearly: YearlyRows
     who: Ints
     groups: Ints
     codes: Ints
@@ -42,7 +42,7 @@ class Arranged:
 
 def arrange(
     panel: Panel, indicators: tuple[Indicator, ...], progress: Progress = unwatched
-) -> Arranged:
+) -> ArrangedPanel:
     table, register = panel.table, panel.register
     ids = np.asarray(table["id"])
     starts = run_starts(ids)
@@ -55,7 +55,7 @@ def arrange(
         groups[place], _ = name_codes(np.asarray(table[name]), np.asarray(register[name]))
     finished, latest = _last_years(panel, indicators)
     numbers = Numbers(table)
-    records = Records(
+    yearly = YearlyRows(
         columns=Columns(indicators, panel.years[0]),
         values=numbers.common(),
         who=np.cumsum(starts, dtype=np.int32) - 1,
@@ -67,10 +67,10 @@ def arrange(
         latest=latest,
     )
     progress(0.5)
-    columns, left_out = _choose(records, panel, progress)
-    values = {name: records.values[name] for name in columns.names if name}
-    return Arranged(
-        replace(records, columns=columns, values=values),
+    columns, left_out = _choose(yearly, panel, progress)
+    values = {name: yearly.values[name] for name in columns.names if name}
+    return ArrangedPanel(
+        replace(yearly, columns=columns, values=values),
         who,
         groups[:, len(table) :],
         groups.max(axis=1) + 1,
@@ -96,57 +96,59 @@ def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, i
     return years[-1], years[-1]
 
 
-def _choose(records: Records, panel: Panel, progress: Progress) -> tuple[Columns, int]:
+def _choose(yearly: YearlyRows, panel: Panel, progress: Progress) -> tuple[Columns, int]:
     """The columns that vary within the finished years, or the most telling of them."""
-    own = records.columns
-    counted = np.flatnonzero(records.years <= records.finished)
+    own = yearly.columns
+    counted = np.flatnonzero(yearly.years <= yearly.finished)
     sample = counted[some(len(counted), _SCREENED_ROWS)]
-    names = sorted(set(records.values) - set(own.names))
-    scales: dict[str, Scale] = {}
+    names = sorted(set(yearly.values) - set(own.names))
+    scales: dict[str, AmountScale] = {}
     graded = set()
     for done, name in enumerate(names):
         progress(0.5 + 0.4 * done / len(names))
-        values = records.values[name][sample]
+        values = yearly.values[name][sample]
         known = values[np.isfinite(values)]
         if len(known) and (known.min() < known.max() or len(known) < len(values)):
-            scales[name] = Scale.fitted(known)
+            scales[name] = AmountScale.fitted(known)
             if np.unique(np.quantile(known, (0, 1 / 3, 2 / 3, 1))).size > 2:
                 graded.add(name)
-    telling = _telling(records, sample, scales)
-    kept = sorted(sorted(scales, key=lambda name: -telling[name])[:MAX_OTHER_COLUMNS])
-    flags = tuple(name for name in kept if _is_flag(records, name, counted, panel))
+    relevance = _relevance(yearly, sample, scales)
+    kept = sorted(sorted(scales, key=lambda name: -relevance[name])[:MAX_OTHER_COLUMNS])
+    flags = tuple(name for name in kept if _is_flag(yearly, name, counted, panel))
     amounts = tuple(name for name in kept if name not in flags)
     columns = replace(
         own, flags=flags, amounts=amounts, scales=tuple(map(scales.__getitem__, amounts))
     )
-    by_size = sorted((name for name in amounts if name in graded), key=lambda name: -telling[name])
-    lines = tuple(map(columns.names.index, by_size[:_MAX_SIZES]))
-    return replace(columns, sizes=lines), len(scales) - len(kept)
+    by_size = sorted(
+        (name for name in amounts if name in graded), key=lambda name: -relevance[name]
+    )
+    sizes = tuple(map(columns.names.index, by_size[:_MAX_SIZES]))
+    return replace(columns, sizes=sizes), len(scales) - len(kept)
 
 
-def _is_flag(records: Records, name: str, rows: Ints, panel: Panel) -> bool:
-    values = records.values[name][rows]
+def _is_flag(yearly: YearlyRows, name: str, rows: Ints, panel: Panel) -> bool:
+    values = yearly.values[name][rows]
     return name not in panel.grades and not ((values != 0) & (np.abs(values - 1) > 0)).any()
 
 
-def _telling(records: Records, rows: Ints, scales: Mapping[str, Scale]) -> dict[str, float]:
+def _relevance(
+    yearly: YearlyRows, rows: Ints, scales: Mapping[str, AmountScale]
+) -> dict[str, float]:
     """Each column's strongest correlation with an indicator in the enterprise's next row."""
-    rows = rows[rows + 1 < len(records.who)]
+    rows = rows[rows + 1 < len(yearly.who)]
     after = rows + 1
-    rows = rows[
-        (records.who[after] == records.who[rows]) & (records.years[after] <= records.finished)
-    ]
+    rows = rows[(yearly.who[after] == yearly.who[rows]) & (yearly.years[after] <= yearly.finished)]
     outcomes = np.array(
-        [_standard(records.values[each.name][rows + 1]) for each in records.columns.indicators]
+        [_unit_length(yearly.values[each.name][rows + 1]) for each in yearly.columns.indicators]
     )
-    telling = {}
+    relevance = {}
     for name, scale in scales.items():
-        values = _standard(scale.of(records.values[name][rows]))
-        telling[name] = float(np.abs(np.einsum("kn,n->k", outcomes, values)).max())
-    return telling
+        values = _unit_length(scale.of(yearly.values[name][rows]))
+        relevance[name] = float(np.abs(np.einsum("kn,n->k", outcomes, values)).max())
+    return relevance
 
 
-def _standard(values: Floats) -> Floats:
+def _unit_length(values: Floats) -> Floats:
     """Centred and of unit length, with 0 for unknown."""
     known = np.isfinite(values)
     centred = np.where(known, values - (values[known].mean() if known.any() else 0), 0)

@@ -14,7 +14,7 @@ _EXTREME = 0.001
 
 
 @dataclass(frozen=True)
-class Scale:
+class AmountScale:
     """An amount is read linearly below its `typical` size and by its log above, in any unit.
 
     It is held between `least` and `most`, so that one mistyped figure cannot decide a forecast.
@@ -51,7 +51,7 @@ class Columns:
     first_year: int
     flags: tuple[str, ...] = ()
     amounts: tuple[str, ...] = ()
-    scales: tuple[Scale, ...] = ()
+    scales: tuple[AmountScale, ...] = ()
     sizes: tuple[int, ...] = ()
 
     @cached_property
@@ -75,15 +75,15 @@ class Columns:
     def bad(self) -> Floats:
         return np.array([each.bad for each in self.indicators], dtype=float)
 
-    def is_state(self, line: int) -> bool:
+    def is_state(self, column: int) -> bool:
         """A credential or a status, which lasts, as an incident does not."""
-        return line < self.finding and not self.incidents[line]
+        return column < self.finding and not self.incidents[column]
 
-    def unmarked(self, marked: Floats) -> Floats:
+    def flip_if_bad_is_0(self, marked: Floats) -> Floats:
         """(k, n) chances of the bad value as chances of a 1, or the reverse."""
         return np.where(self.bad[:, None] == 1, marked, 1 - marked)
 
-    def lines(self, given: Sequence[Floats], finished: bool) -> Floats:
+    def encode(self, given: Sequence[Floats], finished: bool) -> Floats:
         """(lines, n) from one year's values of each named column."""
         if not finished:
             blank = np.full_like(given[0], np.nan)
@@ -92,12 +92,12 @@ class Columns:
         scaled = [
             scale.of(values) for scale, values in zip(self.scales, given[flags:], strict=True)
         ]
-        lines = np.array([*given[:flags], *scaled], dtype=np.float32)
-        lines = np.insert(lines, self.finding, np.nan, axis=0)
-        own = lines[: self.finding]
-        own[:] = self.unmarked(own)
+        encoded = np.array([*given[:flags], *scaled], dtype=np.float32)
+        encoded = np.insert(encoded, self.finding, np.nan, axis=0)
+        own = encoded[: self.finding]
+        own[:] = self.flip_if_bad_is_0(own)
         if not finished:
             own[self.incidents[:, None] & (own == 0)] = np.nan
         counted = own[self.incidents] if self.incidents.any() else own
-        lines[self.finding] = np.fmax.reduce(counted, axis=0)
-        return lines
+        encoded[self.finding] = np.fmax.reduce(counted, axis=0)
+        return encoded

@@ -8,11 +8,11 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.factorisation.factorise import Factorisation
-from engine.forecasting.examples import YEAR_WEIGHT, Examples
+from engine.forecasting.carried_forward import PresentState, factorised_risks
+from engine.forecasting.examples import YEAR_WEIGHT, ExampleCollector
 from engine.forecasting.features import Features, factorised_role
 from engine.forecasting.forecaster import Prediction
 from engine.forecasting.history import History
-from engine.forecasting.recorded import Present, factorised_risks
 from engine.learning.linear import LinearModel, RidgeSolver
 from engine.learning.loss import Loss, chance_of
 from engine.learning.parallel import in_parallel
@@ -31,7 +31,7 @@ _LEAST_FOR_TREES = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt:
+class TargetModel:
     """One target's model. `drivers` gives each feature's driver."""
 
     logistic: LinearModel
@@ -60,8 +60,8 @@ class Learnt:
 class Combined:
     """`learnt` is by line of the History. An indicator that is not in it describes the present."""
 
-    present: Present
-    learnt: Mapping[int, Learnt]
+    present: PresentState
+    learnt: Mapping[int, TargetModel]
     year: int
 
     @cached_property
@@ -73,7 +73,7 @@ class Combined:
 
     def predict(self, history: History, factorised: Floats) -> Prediction:
         present, count = self.present, len(self.base)
-        shape = (len(present.subjects), len(history))
+        shape = (len(present.driver_list), len(history))
         contributions: Floats
         if all(target in self.learnt for target in range(count)):
             risks, contributions = np.empty_like(factorised), np.zeros((count, *shape), np.float32)
@@ -99,9 +99,9 @@ class Combined:
 
 
 def learn(
-    examples: Examples,
+    examples: ExampleCollector,
     targets: Sequence[int],
-    present: Present,
+    present: PresentState,
     factorisation: Factorisation,
     progress: Progress,
 ) -> Combined:
@@ -112,10 +112,12 @@ def learn(
     ]
     fits = (partial(_learn, examples, each, scores, present) for each in targets)
     learnt = dict(zip(targets, in_parallel(fits, progress), strict=True))
-    return Combined(present, learnt, examples.records.finished + 1)
+    return Combined(present, learnt, examples.yearly.finished + 1)
 
 
-def _learn(examples: Examples, target: int, scores: list[Floats], present: Present) -> Learnt:
+def _learn(
+    examples: ExampleCollector, target: int, scores: list[Floats], present: PresentState
+) -> TargetModel:
     years = [
         (each, each.samples[target], score[target])
         for each, score in zip(examples.years, scores, strict=True)
@@ -139,19 +141,19 @@ def _learn(examples: Examples, target: int, scores: list[Floats], present: Prese
     penalties = (
         _PENALTY * (max(information, 1) / 200) ** 0.3 * np.maximum(variances, _LEAST_SPREAD**2)
     )
-    penalties *= [role.firmness for role in roles]
-    prior = np.array([_LOSS.baseline(labels, weights), *(role.expected for role in roles)])
+    penalties *= [role.penalty_factor for role in roles]
+    prior = np.array([_LOSS.baseline(labels, weights), *(role.prior for role in roles)])
     solver = RidgeSolver(values, labels, _LOSS, weights)
     logistic, margins = solver.fit(np.concatenate([[_BASE_PENALTY], penalties]), prior, _TOLERANCE)
     del solver  # It holds a copy of the examples, and XGBoost is about to make another.
     trees = []
     if information >= _LEAST_FOR_TREES:
         trees = fit_classifier(values.T, labels, _TREES, _BINS, weights, margins).trees()
-    drivers = tuple(present.subjects.place(*role.subject) for role in roles)
-    return Learnt(logistic, ShapTables.of(trees, drivers), drivers)
+    drivers = tuple(present.driver_list.place(*role.driver) for role in roles)
+    return TargetModel(logistic, ShapTables.of(trees, drivers), drivers)
 
 
-def _with_finding(factorised: Floats, present: Present) -> Floats:
+def _with_finding(factorised: Floats, present: PresentState) -> Floats:
     """(targets, n) MEBF++ scores; that of any incident is the highest of theirs."""
     highest = factorised[present.columns.incidents].max(axis=0, initial=0)
     return np.vstack([factorised, highest]).astype(np.float32)

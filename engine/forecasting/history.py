@@ -38,8 +38,8 @@ class History:
     first_year: Ints
 
     @classmethod
-    def blank(cls, lines: int, size: int) -> Self:
-        shape = (lines, size)
+    def blank(cls, columns: int, size: int) -> Self:
+        shape = (columns, size)
         return cls(
             np.full(shape, np.nan, np.float32),
             np.zeros(shape, np.int16),
@@ -63,12 +63,12 @@ class History:
             return type(self)(*(each[:, who] for each in arrays))
         return type(self)(*(each.take(who, axis=1) for each in arrays))
 
-    def record(self, year: int, lines: Floats, elapsed: int, finished: bool) -> None:
+    def record(self, year: int, encoded: Floats, elapsed: int, finished: bool) -> None:
         """An unfinished year moves on only the records that it adds to."""
-        known = ~np.isnan(lines)
-        np.copyto(self.last, lines, where=known)
+        known = ~np.isnan(encoded)
+        np.copyto(self.last, encoded, where=known)
         np.copyto(self.last_year, year, where=known)
-        values = np.where(known, lines, 0)
+        values = np.where(known, encoded, 0)
         for decay, total, years in (
             (_RECENT, self.recent, self.recent_years),
             (_LASTING, self.lasting, self.lasting_years),
@@ -76,13 +76,13 @@ class History:
             for sums, added in ((total, values), (years, known)):
                 np.multiply(sums, decay**elapsed, out=sums, where=finished or known)
                 sums += added
-        for bits, added in ((self.known_bits, known), (self.marked_bits, lines == 1)):
+        for bits, added in ((self.known_bits, known), (self.marked_bits, encoded == 1)):
             np.left_shift(bits, elapsed, out=bits, where=finished or known)
             bits |= added
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class YearlyRows:
     """The rows of a Panel, or of one enterprise, ready to be replayed.
 
     who, years: (rows,) each row's enterprise, out of `size`, and its year.
@@ -105,21 +105,21 @@ class Records:
     def rows(self) -> dict[int, Ints]:
         return {year: np.flatnonzero(self.years == year) for year in self.calendar}
 
-    def lines(self, year: int) -> Floats:
+    def values_in(self, year: int) -> Floats:
         """(lines, enterprises) what one year records."""
         rows = self.rows[year]
         given = [self.values[name][rows] for name in self.columns.names if name]
-        lines = np.full((len(self.columns.names), self.size), np.nan, np.float32)
-        lines[:, self.who[rows]] = self.columns.lines(given, year <= self.finished)
-        return lines
+        encoded = np.full((len(self.columns.names), self.size), np.nan, np.float32)
+        encoded[:, self.who[rows]] = self.columns.encode(given, year <= self.finished)
+        return encoded
 
     def replay(self, history: History) -> Iterator[tuple[int, Floats]]:
         """Yield each year's lines while `history` still ends before it, then add them to it."""
         before = self.calendar[0]
         for year in self.calendar:
-            lines = self.lines(year)
-            yield year, lines
-            history.record(year, lines, year - before, year <= self.finished)
+            encoded = self.values_in(year)
+            yield year, encoded
+            history.record(year, encoded, year - before, year <= self.finished)
             rows = self.rows[year]
             who, groups = self.who[rows], self.groups[:, rows]
             history.groups[:, who] = np.where(groups > 0, groups, history.groups[:, who])

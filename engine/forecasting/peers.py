@@ -12,12 +12,12 @@ from engine.forecasting.history import History
 from engine.learning.loss import chance_of, log_odds
 
 # A group's own rate counts for half when its years on record, times p(1 - p), reach these.
-_TRUST, _CELL_TRUST, _LATEST_TRUST, _SIZE_TRUST = 5.0, 8.0, 6.0, 6.0
+_SHRINKAGE, _CELL_SHRINKAGE, _LATEST_SHRINKAGE, _SIZE_SHRINKAGE = 5.0, 8.0, 6.0, 6.0
 _BANDS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Peers:
+class PeerRates:
     """Shifts in the log-odds of the marked value, each shrunk toward its wider group.
 
     The targets are the indicators and "any incident". An unknown group is not shifted.
@@ -33,8 +33,8 @@ class Peers:
     """
 
     overall: Floats
-    one_sided: Bools
-    depth: float
+    never_clean: Bools
+    usual_years: float
     lasting: tuple[Floats, ...]
     latest: tuple[Floats, ...]
     cell_keys: pd.Index
@@ -53,11 +53,11 @@ class Peers:
             history.lasting_years[targets].astype(float),
         )
         is_incident = np.append(columns.incidents, columns.incidents.any())
-        one_sided = is_incident & ~(record[0] < record[1]).any(axis=1)
-        if one_sided.any():
-            record[1][one_sided] = years = np.maximum(history.lasting_years.max(axis=0), 1)
+        never_clean = is_incident & ~(record[0] < record[1]).any(axis=1)
+        if never_clean.any():
+            record[1][never_clean] = years = np.maximum(history.lasting_years.max(axis=0), 1)
             rates = (totals[targets] + 0.5) / (years.sum(dtype=float) + 1)
-            overall[targets] = np.where(one_sided, rates, overall[targets])
+            overall[targets] = np.where(never_clean, rates, overall[targets])
         whole = log_odds(overall[targets, None])
         last_year = history.marked_bits[targets] & 1, history.known_bits[targets] & 1
         last_rate = (last_year[0].sum(axis=1) + 0.5) / (last_year[1].sum(axis=1) + 1)
@@ -66,39 +66,39 @@ class Peers:
         groups = history.groups.astype(np.intp)
         lasting, latest = [], []
         for group, count in zip(groups, codes, strict=True):
-            lasting.append(_shift(group, count, *record, whole, _TRUST))
-            latest.append(_shift(group, count, *last_year, last_whole, _LATEST_TRUST))
+            lasting.append(_shift(group, count, *record, whole, _SHRINKAGE))
+            latest.append(_shift(group, count, *last_year, last_whole, _LATEST_SHRINKAGE))
             lasting[-1][:, 0] = latest[-1][:, 0] = 0
             latest[-1] += last_whole - whole
 
         cell, keys = pd.factorize(_cell_keys(groups))
         industry, region = np.divmod(keys, 2**32)
         expected = whole + lasting[0][:, industry] + lasting[1][:, region]
-        cells = _shift(cell, len(keys), *record, expected, _CELL_TRUST)
+        cells = _shift(cell, len(keys), *record, expected, _CELL_SHRINKAGE)
         cells[:, (industry == 0) | (region == 0)] = 0
 
         size_edges, sized = {}, {}
-        for line in columns.sizes:
-            known = history.last[line][~np.isnan(history.last[line])]
-            size_edges[line] = np.quantile(known if len(known) else [0], (1 / 3, 2 / 3))
-            band = _band(history.last[line], size_edges[line])
-            sized[line] = tuple(
+        for column in columns.sizes:
+            known = history.last[column][~np.isnan(history.last[column])]
+            size_edges[column] = np.quantile(known if len(known) else [0], (1 / 3, 2 / 3))
+            band = _band(history.last[column], size_edges[column])
+            sized[column] = tuple(
                 _shift(
                     group * _BANDS + band,
                     count * _BANDS,
                     record[0][-1:],
                     record[1][-1:],
                     whole[-1] + shifts[-1].repeat(_BANDS),
-                    _SIZE_TRUST,
+                    _SIZE_SHRINKAGE,
                 )[0]
                 for group, count, shifts in zip(groups, codes, lasting, strict=True)
             )
         weights = history.lasting_years[columns.finding]
-        depth = float(weights.sum(dtype=float) + 1) / (np.count_nonzero(weights) + 1)
+        usual_years = float(weights.sum(dtype=float) + 1) / (np.count_nonzero(weights) + 1)
         return cls(
             overall,
-            one_sided[:-1],
-            depth,
+            never_clean[:-1],
+            usual_years,
             tuple(lasting),
             tuple(latest),
             pd.Index(keys),
@@ -118,9 +118,9 @@ class Peers:
         """Each one's column of `cells`; the last stands for a pair that nobody had."""
         return self.cell_keys.get_indexer(pd.Index(_cell_keys(history.groups)))
 
-    def size_shifts(self, line: int, history: History) -> list[Floats]:
-        band = _band(history.last[line], self.size_edges[line])
-        pairs = zip(self.sized[line], history.groups, strict=True)
+    def size_shifts(self, column: int, history: History) -> list[Floats]:
+        band = _band(history.last[column], self.size_edges[column])
+        pairs = zip(self.sized[column], history.groups, strict=True)
         return [each.take(group * _BANDS + band) for each, group in pairs]
 
 
@@ -130,14 +130,14 @@ def _shift(
     marked: Floats | Ints,
     known: Floats | Ints,
     wider: Floats,
-    trust: float,
+    shrinkage: float,
 ) -> Floats:
     """(targets, count) from the log-odds `wider` to each group's shrunk rate."""
     ones, years = (
-        np.array([np.bincount(group, line, count) for line in sums]) for sums in (marked, known)
+        np.array([np.bincount(group, each, count) for each in sums]) for sums in (marked, known)
     )
     rate = chance_of(wider)
-    prior = trust / (rate * (1 - rate))
+    prior = shrinkage / (rate * (1 - rate))
     shift = np.log((ones + prior * rate) / (years - ones + prior * (1 - rate))) - log_odds(rate)
     return np.asarray(shift, dtype=np.float32)
 

@@ -13,12 +13,12 @@ from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import Family
 from engine.studies.examples import HISTORY, INDUSTRY_LEVEL, ONE_INDUSTRY
-from engine.studies.models import foundations
+from engine.studies.models import fit_without_trees
 from engine.studies.problems import StudyProblem
 from engine.studies.trials import Trial
 
 _MOST_ROWS, _FEWEST_ROWS = 1500, 40
-_EFFORT = 1.5e9
+_SHAP_BUDGET = 1.5e9
 _REPEATS = 3
 _GRID = 15
 _DEPTHS = (1, 2, 3, 4, 6, 10, 20)
@@ -50,13 +50,6 @@ class Shap:
     def leading(self) -> str:
         return (*self.drivers, self.names[0])[0]
 
-    @property
-    def directions(self) -> Floats:
-        """The correlation of each feature's known values with their pulls."""
-        pairs = np.stack([self.values.T, self.pulls.T], axis=2).astype(float)
-        known = [pair[~np.isnan(pair[:, 0])] for pair in pairs]
-        return np.array([correlate(pair)[0, 1] if len(pair) else 0.0 for pair in known])
-
     def partner(self, at: int) -> int:
         """The feature that best explains why like values of this one get unlike pulls."""
         ranks = np.argsort(np.argsort(self.values, axis=0, kind="stable"), axis=0)
@@ -70,7 +63,7 @@ class Shap:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class ErrorCurve:
     """RMSE on the training and the test rows, at each size."""
 
     sizes: tuple[int, ...]
@@ -79,7 +72,7 @@ class Curve:
 
 
 def shap(trial: Trial, progress: Progress = unwatched) -> Shap:
-    rows = _affordable(trial, 1)
+    rows = _rows_to_explain(trial, 1)
     features = trial.test.features[some(len(trial.test), rows)]
     _, pulls = trial.model.explain(features, progress, at_once=1 + rows // 20)
     return Shap(trial.names, features[:, trial.model.preparation.kept], pulls)
@@ -89,7 +82,7 @@ def interactions(trial: Trial, progress: Progress = unwatched) -> Floats:
     """(names, names) the mean size of each pair's SHAP interaction value."""
     if trial.model.booster is None:
         raise Refusal.of(StudyProblem.NO_TREES)
-    features = trial.test.features[some(len(trial.test), _affordable(trial, len(trial.names)))]
+    features = trial.test.features[some(len(trial.test), _rows_to_explain(trial, len(trial.names)))]
     total = np.zeros((len(trial.names),) * 2)
     for at, rows in enumerate(np.array_split(features, min(len(features), _FEWEST_ROWS))):
         progress(at / _FEWEST_ROWS)
@@ -157,11 +150,11 @@ def correlations(trial: Trial, names: Sequence[str]) -> Floats:
     return correlate(np.column_stack([values, train.truth]))
 
 
-def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[Curve, Curve]:
+def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[ErrorCurve, ErrorCurve]:
     """The error against the number of trees, and against their depth."""
     recipe, bagged = trial.recipe, trial.recipe.family is Family.FOREST
     train = trial.train.at_most(_TRAINING_ROWS)
-    (base,) = foundations(train, recipe, recipe.penalty)
+    (base,) = fit_without_trees(train, recipe, recipe.penalty)
     if not len(base.preparation.kept):
         raise Refusal.of(StudyProblem.NO_TREES)
     sides = base.rows(train), base.rows(trial.test)
@@ -178,14 +171,14 @@ def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[Curve, Cur
             errors.append([grower.error(rows) ** 0.5 for rows in sides])
     by_trees, by_depth = errors[: len(counts)], errors[len(counts) :]
     return (
-        Curve(tuple(counts), *zip(*by_trees, strict=True)),
-        Curve(_DEPTHS, *zip(*by_depth, strict=True)),
+        ErrorCurve(tuple(counts), *zip(*by_trees, strict=True)),
+        ErrorCurve(_DEPTHS, *zip(*by_depth, strict=True)),
     )
 
 
-def _affordable(trial: Trial, passes: int) -> int:
+def _rows_to_explain(trial: Trial, passes: int) -> int:
     """How many rows to explain. Tree SHAP costs leaves times depth squared for each."""
     shape = trial.recipe.shape
     leaves = min(2.0**shape.depth, len(trial.train) / (2 * shape.leaf))
     cost = max(1, shape.trees) * leaves * min(shape.depth, 12) ** 2 * passes
-    return int(np.clip(_EFFORT / cost, _FEWEST_ROWS, _MOST_ROWS))
+    return int(np.clip(_SHAP_BUDGET / cost, _FEWEST_ROWS, _MOST_ROWS))

@@ -46,13 +46,13 @@ class Cleaning:
 
 
 @dataclass(frozen=True)
-class Learner:
+class PaperModel:
     family: Family
     shape: TreeSettings = field(default_factory=lambda: TreeSettings(0, 1, 1))
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedSetUp:
     """A paper's set-up. The last of `models` is the one that is explained.
 
     same_year: features explain the target of their own year, and not of the next.
@@ -63,7 +63,7 @@ class Published:
     over: the weight of an overestimate in the loss, out of 1.
     """
 
-    models: tuple[Learner, ...]
+    models: tuple[PaperModel, ...]
     cleaning: Cleaning = field(default_factory=Cleaning)
     same_year: bool = False
     without: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ class Description:
 
     code: str
     needs: tuple[str, ...]
-    published: Published
+    published: PublishedSetUp
     features: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     paper: str = ""
     better: int = 1

@@ -15,7 +15,7 @@ INDUSTRY_LEVEL = "industry_level"
 ONE_INDUSTRY = "industry="
 """Begins the name of a yes/no feature for one industry."""
 
-_MEMORY = 0.6
+_HISTORY_DECAY = 0.6
 _PEER_PRIOR = 10
 _MOST_INDUSTRIES = 20
 
@@ -31,7 +31,7 @@ class Examples:
     features: Floats
     truth: Floats
     rows: Ints
-    origins: Ints
+    feature_rows: Ints
     firms: Ints
     years: Ints
 
@@ -39,7 +39,7 @@ class Examples:
         return len(self.truth)
 
     def where(self, chosen: Bools | Ints) -> Self:
-        arrays = ("features", "truth", "rows", "origins", "firms", "years")
+        arrays = ("features", "truth", "rows", "feature_rows", "firms", "years")
         return replace(self, **{name: getattr(self, name)[chosen] for name in arrays})
 
     def at_most(self, count: int) -> Self:
@@ -56,7 +56,7 @@ def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tupl
     return rows, rows - (not same_year)
 
 
-def history(firms: Firms, values: Floats, origins: Ints, years: Ints) -> Floats:
+def history(firms: Firms, values: Floats, feature_rows: Ints, years: Ints) -> Floats:
     """(n, HISTORY + INDUSTRY_LEVEL): the target's past as of each origin, to forecast `years`."""
     known = ~np.isnan(values)
     rows = np.flatnonzero(known)
@@ -67,12 +67,14 @@ def history(firms: Firms, values: Floats, origins: Ints, years: Ints) -> Floats:
         at = np.flatnonzero(counts[rows] == count)
         now, then = rows[at], rows[at - 1]
         before[now] = values[then]
-        total[now] += _MEMORY * total[then]
-        weight[now] += _MEMORY * weight[then]
-    last = firms.latest(known, origins)
+        total[now] += _HISTORY_DECAY * total[then]
+        weight[now] += _HISTORY_DECAY * weight[then]
+    last = firms.latest(known, feature_rows)
     columns = [taken(each, last) for each in (values, before, total / weight)]
     columns += [years - taken(firms.years.astype(float), last), np.where(last < 0, 0, counts[last])]
-    return np.column_stack([*columns, _industry_level(firms, values)[origins]]).astype(np.float32)
+    return np.column_stack([*columns, _industry_level(firms, values)[feature_rows]]).astype(
+        np.float32
+    )
 
 
 def _industry_level(firms: Firms, values: Floats) -> Floats:

@@ -17,7 +17,7 @@ from engine.forecasting.ratios import (
 from engine.progress import Progress, unwatched
 from engine.studies.firms import Firms, taken
 
-LINES = (
+AMOUNT_LINES = (
     *STATEMENT_LINES,
     *("paid_in_capital", "short_term_debt", "long_term_debt", "payables", "selling_expense"),
     *("advertising_expense", "depreciation", "ebit", "dividends"),

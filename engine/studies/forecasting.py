@@ -20,14 +20,14 @@ from engine.studies.examples import (
     history,
     labelled_rows,
 )
-from engine.studies.features import LINES, columns_of, gather, obtainable
+from engine.studies.features import AMOUNT_LINES, columns_of, gather, obtainable
 from engine.studies.firms import Firms, taken
 from engine.studies.models import StudyModel
 from engine.studies.problems import StudyProblem
 from engine.studies.risk import LOW, levels_of
 from engine.studies.scores import Score, SetUp, Split, score
-from engine.studies.study import COVERAGE, OWN_HISTORY, Study, StudyVerdict, standings_of
-from engine.studies.targets import INDEX, Observed, TargetScale, observe
+from engine.studies.study import COVERAGE, OWN_HISTORY, Study, StudyVerdict, driver_levels
+from engine.studies.targets import INDEX, ObservedTarget, TargetScale, observe
 from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial
 from engine.tables.panel import IDENTITY, Panel
 
@@ -46,7 +46,7 @@ class Inquiry:
     study: Study
     description: Description
     firms: Firms
-    observed: Observed
+    observed: ObservedTarget
     trial: Trial | None = None
     model: StudyModel | None = None
     features: Floats | None = None
@@ -63,11 +63,11 @@ def inquire(
     observed = observe(panel, firms, description)
     values = observed.target.modelled(observed.values)
     latest = int(firms.years[~np.isnan(values)].max())
-    rows, origins = labelled_rows(firms, values)
+    rows, feature_rows = labelled_rows(firms, values)
     notes = list(observed.notes)
     if len(rows) > MOST_EXAMPLES:
         notes.append(Problem.of(StudyProblem.SAMPLED, count=MOST_EXAMPLES, total=len(rows)))
-        rows, origins = (each[some(len(each), MOST_EXAMPLES)] for each in (rows, origins))
+        rows, feature_rows = (each[some(len(each), MOST_EXAMPLES)] for each in (rows, feature_rows))
     if latest < max(
         year for year in panel.years if year != panel.unfinished_year or year == latest
     ):
@@ -75,7 +75,7 @@ def inquire(
 
     present = firms.last_rows(latest)
     present = present[present >= 0]
-    sources = np.r_[origins, present]
+    sources = np.r_[feature_rows, present]
     names = _feature_names(panel, description, observed)
     known = gather(firms, names, sources, carry=True, progress=part(progress, 0, 0.15))
     years = np.r_[firms.years[rows], np.full(len(present), latest + 1)]
@@ -85,7 +85,7 @@ def inquire(
         features[: len(rows)],
         values[rows],
         rows,
-        origins,
+        feature_rows,
         firms.numbers[rows],
         firms.years[rows],
     )
@@ -95,16 +95,18 @@ def inquire(
     study = _as_recorded(description, firms, observed, present[listed], latest, tuple(notes))
     inquiry = Inquiry(study, description, firms, observed, tuned=tuned)
     if len(examples) >= FEWEST_TRAINING + FEWEST_TESTED and np.ptp(examples.truth):
-        inquiry = _learnt(inquiry, examples, features[len(rows) :][listed], part(progress, 0.2, 1))
+        inquiry = _with_model(
+            inquiry, examples, features[len(rows) :][listed], part(progress, 0.2, 1)
+        )
     return replace(inquiry, study=_banded(inquiry.study) if description.banded else inquiry.study)
 
 
-def _feature_names(panel: Panel, description: Description, observed: Observed) -> list[str]:
+def _feature_names(panel: Panel, description: Description, observed: ObservedTarget) -> list[str]:
     wanted = {*columns_of(panel.table), *obtainable(panel.table, description.feature_names)}
-    lines = set(LINES) if "total_assets" in wanted else set()
+    excluded = set(AMOUNT_LINES) if "total_assets" in wanted else set()
     # Derived, it only restates size and age, and the three would get large opposite pulls.
-    lines |= {"financing_constraints"} - set(panel.numbers)
-    return sorted(wanted - lines - {observed.target.name, *HISTORY, INDUSTRY_LEVEL})
+    excluded |= {"financing_constraints"} - set(panel.numbers)
+    return sorted(wanted - excluded - {observed.target.name, *HISTORY, INDUSTRY_LEVEL})
 
 
 def _listed(firms: Firms, values: Floats, present: Ints, latest: int, known: Floats) -> Bools:
@@ -118,7 +120,7 @@ def _listed(firms: Firms, values: Floats, present: Ints, latest: int, known: Flo
 def _as_recorded(
     description: Description,
     firms: Firms,
-    observed: Observed,
+    observed: ObservedTarget,
     rows: Ints,
     latest: int,
     notes: tuple[Problem, ...],
@@ -152,7 +154,9 @@ def _as_recorded(
     )
 
 
-def _learnt(inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress) -> Inquiry:
+def _with_model(
+    inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress
+) -> Inquiry:
     study = inquiry.study
     target, loss = study.target, Loss(logistic=study.target.scale is TargetScale.YES_NO)
     trial, model = tested_and_fitted(examples, loss, inquiry.tuned, part(progress, 0, 0.85))
@@ -232,8 +236,8 @@ def _with_drivers(
     kept = model.preparation.kept
     is_past = np.isin(names, HISTORY)[kept]
     others = kept[~is_past]
-    standings = [standings_of(features[:, names.index(HISTORY[2])])]
-    standings += [standings_of(features[:, at]) for at in others]
+    standings = [driver_levels(features[:, names.index(HISTORY[2])])]
+    standings += [driver_levels(features[:, at]) for at in others]
     return replace(
         study,
         drivers=(OWN_HISTORY, *(names[at] for at in others)),

@@ -62,7 +62,7 @@ def _claims(
             incidents += np.bincount(firms.numbers, is_bad)
             known += np.bincount(firms.numbers, is_bad | (is_recent & is_finished & (values >= 0)))
     clean = taken(1 - incidents / np.where(known > 0, known, np.nan), places)
-    held = 1 - _badness(forecast, forecast.last_value, indicators, Kind.CREDENTIAL)
+    held = 1 - _bad_share(forecast, forecast.last_value, indicators, Kind.CREDENTIAL)
     industries = name_codes(np.asarray(forecast.enterprises["industry"]))[0] - 1
 
     def gap(claims: Floats, record: Floats) -> Floats:
@@ -75,7 +75,7 @@ def _claims(
 
     sides = gap(held, clean)
     kinds = (Kind.CREDENTIAL, Kind.INCIDENT)
-    coming = gap(*(1 - _badness(forecast, forecast.chances, indicators, kind) for kind in kinds))
+    coming = gap(*(1 - _bad_share(forecast, forecast.chances, indicators, kind) for kind in kinds))
     current = sides[:, 0] - sides[:, 1]
     levels = levels_of(current)
     # There is a gap only where something is claimed and something is on record.
@@ -96,9 +96,9 @@ def _indication(
     """0 to 100. A part that is unknown for a firm counts at the average."""
     distress = taken(_distress(firms, forecast.latest_year, progress), places)
     last = forecast.last_value
-    recorded = np.ceil(_badness(forecast, last, indicators, Kind.INCIDENT))
+    recorded = np.ceil(_bad_share(forecast, last, indicators, Kind.INCIDENT))
     lacked, lacking = (
-        _badness(forecast, each, indicators, Kind.CREDENTIAL) for each in (last, forecast.chances)
+        _bad_share(forecast, each, indicators, Kind.CREDENTIAL) for each in (last, forecast.chances)
     )
     now = np.column_stack([recorded, lacked, distress])
     coming = np.column_stack([forecast.finding_chance, lacking, distress])
@@ -147,7 +147,7 @@ def _study(
     )
 
 
-def _badness(
+def _bad_share(
     forecast: Forecast, values: Floats, indicators: Sequence[Indicator], kind: Kind
 ) -> Floats:
     """The mean, over the known indicators of a kind, of the chance or the fact of the bad value."""

@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelSpec:
     """`penalty` is the ridge on the line's coefficients."""
 
     family: Family
@@ -40,7 +40,7 @@ class Recipe:
         """A forest averages shares of yes, where the other families add log-odds."""
         return Loss(over=self.loss.over) if self.family is Family.FOREST else self.loss
 
-    def shaped(self, **sizes: int) -> Self:
+    def with_trees(self, **sizes: int) -> Self:
         return replace(self, shape=replace(self.shape, **sizes))
 
 
@@ -58,7 +58,7 @@ class StudyModel:
     def margins(self, features: Floats) -> Floats:
         margins = np.full(len(features), self.level)
         if self.linear is not None:
-            terms = self.preparation.for_lines(features)
+            terms = self.preparation.for_linear(features)
             terms -= self.linear.means
             margins += np.einsum("ij,j->i", terms, self.linear.coefficients)
         if self.booster is not None:
@@ -80,7 +80,7 @@ class StudyModel:
             rows = slice(start, start + at_once)
             if self.linear is not None:
                 terms = (
-                    preparation.for_lines(features[rows]) - self.linear.means
+                    preparation.for_linear(features[rows]) - self.linear.means
                 ) * self.linear.coefficients
                 terms[:, preparation.flagged] += terms[:, count:]
                 pulls[rows] = terms[:, :count]
@@ -106,8 +106,8 @@ class StudyModel:
         )
 
 
-def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> StudyModel:
-    (model,) = foundations(train, recipe, recipe.penalty)
+def fit(train: Examples, recipe: ModelSpec, progress: Progress = unwatched) -> StudyModel:
+    (model,) = fit_without_trees(train, recipe, recipe.penalty)
     if not recipe.shape.trees or not len(model.preparation.kept):
         return model
     bagged = recipe.family is Family.FOREST
@@ -116,19 +116,21 @@ def fit(train: Examples, recipe: Recipe, progress: Progress = unwatched) -> Stud
     return replace(model, booster=grower.booster, tree_weight=grower.tree_weight)
 
 
-def foundations(train: Examples, recipe: Recipe, *penalties: float) -> list[StudyModel]:
+def fit_without_trees(train: Examples, recipe: ModelSpec, *penalties: float) -> list[StudyModel]:
     """The model before any tree, for each penalty: a line, or only a level."""
     with one_blas_thread():
-        return _foundations(train, recipe, penalties)
+        return _fit_without_trees(train, recipe, penalties)
 
 
-def _foundations(train: Examples, recipe: Recipe, penalties: tuple[float, ...]) -> list[StudyModel]:
+def _fit_without_trees(
+    train: Examples, recipe: ModelSpec, penalties: tuple[float, ...]
+) -> list[StudyModel]:
     loss = recipe.tree_loss
     preparation = prepare(train, recipe.cleaning, robust=recipe.family is Family.COMBINED)
     constant = StudyModel(preparation, loss, loss.baseline(train.truth))
     if recipe.family not in (Family.LINEAR, Family.COMBINED):
         return [constant] * len(penalties)
-    values = preparation.for_lines(train.features).T
+    values = preparation.for_linear(train.features).T
     solver = RidgeSolver(values, train.truth, loss)
     tolerance = _TOLERANCE * len(train) * float(train.truth.var())
     history = np.flatnonzero(np.isin(train.names, HISTORY)[preparation.kept])

@@ -43,7 +43,7 @@ class Preparation:
     low: Floats
     high: Floats
     spread: Floats
-    tamed: Bools
+    compressed: Bools
     flagged: Ints
 
     def filled(self, features: Floats) -> Floats:
@@ -53,7 +53,7 @@ class Preparation:
     def for_trees(self, features: Floats) -> Floats:
         return features[:, self.kept] if self.robust else self.filled(features)
 
-    def for_lines(self, features: Floats) -> Floats:
+    def for_linear(self, features: Floats) -> Floats:
         """(n, kept + flagged)"""
         values = self.filled(features)
         if not self.robust:
@@ -61,7 +61,7 @@ class Preparation:
         np.clip(values, self.low, self.high, out=values)
         values -= self.fill
         values /= 2 * self.spread
-        np.arcsinh(values, out=values, where=self.tamed)
+        np.arcsinh(values, out=values, where=self.compressed)
         values *= 2
         return np.hstack([values, np.isnan(features[:, self.kept[self.flagged]])])
 
@@ -97,7 +97,7 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
         low=low[kept],
         high=high[kept],
         spread=spread[kept],
-        tamed=~is_history[kept],
+        compressed=~is_history[kept],
         flagged=np.flatnonzero(robust & (len(train) - known[kept] >= _FEWEST_KNOWN)),
     )
 

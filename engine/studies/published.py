@@ -12,11 +12,11 @@ from engine.learning.sampling import some
 from engine.learning.trees import TreeGrower
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
-from engine.studies.descriptions import Family, Published
+from engine.studies.descriptions import Family, PublishedSetUp
 from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_hot
 from engine.studies.features import gather, obtainable
 from engine.studies.forecasting import Inquiry, last_known
-from engine.studies.models import Recipe, fit
+from engine.studies.models import ModelSpec, fit
 from engine.studies.preparation import Fate
 from engine.studies.problems import StudyProblem
 from engine.studies.scores import Score, SetUp, Split, score
@@ -26,8 +26,8 @@ from engine.studies.trials import (
     FEWEST_TRAINING,
     Trial,
     folds,
+    has_enough_rows,
     run_trial,
-    suffices,
     tree_folds,
 )
 from engine.tuning.tune import Tuning
@@ -59,7 +59,7 @@ def compare(
     )
     examples, notes = _examples(inquiry, part(progress, 0, 0.05))
     is_test = _held_out(published, examples)
-    if not suffices(examples.where(~is_test), examples.where(is_test)):
+    if not has_enough_rows(examples.where(~is_test), examples.where(is_test)):
         return Comparison(inquiry.study.scores, (), {}, (Problem.of(StudyProblem.NO_FEATURES),))
     recipes = _recipes(inquiry)
     loss, winner = recipes[0].loss, tuning.winner.optimiser if tuning and tuning.winner else None
@@ -79,8 +79,10 @@ def compare(
         share = part(
             progress, 0.05 + 0.95 * at / len(targets), 0.05 + 0.95 * (at + 1) / len(targets)
         )
-        train, test, _ = _adjusted(published, each.where(~is_test), each.where(is_test), loss)
-        main = _from_grid(published, train, recipes[-1], part(share, 0, 0.5))
+        train, test, _ = _trimmed_and_demeaned(
+            published, each.where(~is_test), each.where(is_test), loss
+        )
+        main = _best_on_grid(published, train, recipes[-1], part(share, 0, 0.5))
         chosen = [*recipes[:-1], main, *tuned]
         for recipe, step in _steps(chosen, part(share, 0.5, 0.65)):
             trial = run_trial(set_up, Split.RANDOM, recipe, (train, test), step)
@@ -96,7 +98,7 @@ def compare(
     return Comparison(forward, tuple(own), trials, notes)
 
 
-def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples, Recipe]:
+def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples, ModelSpec]:
     """The paper's boosted model, and the rows on which it may be tuned."""
     published, recipe = inquiry.description.published, _recipes(inquiry)[-1]
     if not published.is_boosted:
@@ -104,9 +106,9 @@ def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples,
     examples, _ = _examples(inquiry, progress)
     is_test = _held_out(published, examples)
     parts = examples.where(~is_test), examples.where(is_test)
-    if not suffices(*parts):
+    if not has_enough_rows(*parts):
         raise Refusal.of(StudyProblem.NO_FEATURES)
-    return _earlier(_adjusted(published, *parts, recipe.loss)[0]), recipe
+    return _earlier(_trimmed_and_demeaned(published, *parts, recipe.loss)[0]), recipe
 
 
 def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
@@ -127,27 +129,33 @@ def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
 def _examples(inquiry: Inquiry, progress: Progress) -> tuple[Examples, tuple[Problem, ...]]:
     firms, description = inquiry.firms, inquiry.description
     published, values = description.published, inquiry.observed.values
-    rows, origins = labelled_rows(firms, values, published.same_year)
-    kept = firms.years[rows] - firms.years[origins] <= 1
+    rows, feature_rows = labelled_rows(firms, values, published.same_year)
+    kept = firms.years[rows] - firms.years[feature_rows] <= 1
     for kind in published.without:
-        kept &= ~firms.are(kind)[origins]
+        kept &= ~firms.are(kind)[feature_rows]
     total = int(kept.sum())
     chosen = np.flatnonzero(kept)[some(total, MOST_EXAMPLES)]
-    rows, origins = rows[chosen], origins[chosen]
+    rows, feature_rows = rows[chosen], feature_rows[chosen]
     names = obtainable(firms.table, description.feature_names)
-    features = gather(firms, names, origins, published.cleaning.carry, progress)
+    features = gather(firms, names, feature_rows, published.cleaning.carry, progress)
     is_described = ~np.isnan(features).all(axis=1)
     if "industry" in description.feature_names:
-        industries, flags = one_hot(firms, origins)
+        industries, flags = one_hot(firms, feature_rows)
         names, features = names + industries, np.hstack([features, flags])
     examples = Examples(
-        tuple(names), features, values[rows], rows, origins, firms.numbers[rows], firms.years[rows]
+        tuple(names),
+        features,
+        values[rows],
+        rows,
+        feature_rows,
+        firms.numbers[rows],
+        firms.years[rows],
     )
     note = Problem.of(StudyProblem.SAMPLED, count=MOST_EXAMPLES, total=total)
     return examples.where(is_described), (note,) * (total > MOST_EXAMPLES)
 
 
-def _held_out(published: Published, examples: Examples) -> Bools:
+def _held_out(published: PublishedSetUp, examples: Examples) -> Bools:
     places = np.random.default_rng(0).permutation(len(examples))
     return places < published.test_share * len(examples)
 
@@ -158,17 +166,19 @@ def _earlier(train: Examples) -> Examples:
     return earlier if len(earlier) >= FEWEST_TRAINING else train
 
 
-def _recipes(inquiry: Inquiry) -> list[Recipe]:
+def _recipes(inquiry: Inquiry) -> list[ModelSpec]:
     published, is_yes_no = (
         inquiry.description.published,
         inquiry.study.target.scale is TargetScale.YES_NO,
     )
     loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
-    return [Recipe(each.family, each.shape, loss, published.cleaning) for each in published.models]
+    return [
+        ModelSpec(each.family, each.shape, loss, published.cleaning) for each in published.models
+    ]
 
 
-def _adjusted(
-    published: Published, train: Examples, test: Examples, loss: Loss
+def _trimmed_and_demeaned(
+    published: PublishedSetUp, train: Examples, test: Examples, loss: Loss
 ) -> tuple[Examples, Examples, Floats]:
     """Trimmed, and less each firm's mean over its training rows; then those means, for the test."""
     if published.trim and not loss.logistic:
@@ -177,14 +187,20 @@ def _adjusted(
     if loss.logistic or not published.firm_effects:
         return train, test, np.zeros(len(test))
     means = pd.Series(train.truth).groupby(train.firms).mean()
-    inside, held = (
+    fitted_on, held = (
         means.reindex(each.firms, fill_value=train.truth.mean()).to_numpy()
         for each in (train, test)
     )
-    return replace(train, truth=train.truth - inside), replace(test, truth=test.truth - held), held
+    return (
+        replace(train, truth=train.truth - fitted_on),
+        replace(test, truth=test.truth - held),
+        held,
+    )
 
 
-def _from_grid(published: Published, train: Examples, recipe: Recipe, progress: Progress) -> Recipe:
+def _best_on_grid(
+    published: PublishedSetUp, train: Examples, recipe: ModelSpec, progress: Progress
+) -> ModelSpec:
     """The best forest over five folds."""
     grid = published.grid
     if not grid:
@@ -199,20 +215,20 @@ def _from_grid(published: Published, train: Examples, recipe: Recipe, progress: 
                 grower.grow_to(trees, part(step, at / len(grid), at / len(grid)))
                 errors[at, place] += grower.error(watched)
     best_depth, best_trees = divmod(int(errors.argmin()), len(grid))
-    return recipe.shaped(depth=grid[best_depth], trees=grid[best_trees])
+    return recipe.with_trees(depth=grid[best_depth], trees=grid[best_trees])
 
 
 def _cross_validated(trial: Trial, progress: Progress) -> Score:
     truth, predicted = [], []
-    for (inside, held), step in _steps(list(folds(trial.train, by_firm=False)), progress):
+    for (fitted_on, held), step in _steps(list(folds(trial.train, by_firm=False)), progress):
         truth.append(held.truth)
-        predicted.append(fit(inside, trial.recipe, step).predict(held.features))
+        predicted.append(fit(fitted_on, trial.recipe, step).predict(held.features))
     pooled = trial.score(np.concatenate(truth), np.concatenate(predicted))
     return replace(pooled, split=Split.FOLDS)
 
 
 def _forward(
-    inquiry: Inquiry, examples: Examples, recipes: list[Recipe], progress: Progress
+    inquiry: Inquiry, examples: Examples, recipes: list[ModelSpec], progress: Progress
 ) -> tuple[Score, ...]:
     default, target = inquiry.trial, inquiry.study.target
     if default is None or default.split is not Split.LATEST_YEAR:
@@ -227,7 +243,7 @@ def _forward(
         default.score(truth, default.predicted[np.isin(default.test.rows, test.rows)]),
         score(label, truth, last_known(inquiry, test), loss.logistic),
     ]
-    train, test, effects = _adjusted(inquiry.description.published, train, test, loss)
+    train, test, effects = _trimmed_and_demeaned(inquiry.description.published, train, test, loss)
     for recipe, step in _steps(recipes, progress):
         trial = run_trial(SetUp.PUBLISHED, Split.LATEST_YEAR, recipe, (train, test), step)
         predicted = trial.predicted + effects

@@ -15,7 +15,7 @@ from engine.studies.firms import Firms
 from engine.studies.forecasting import Inquiry
 from engine.studies.problems import StudyProblem
 from engine.studies.scores import Score, SetUp
-from engine.studies.trials import Trial, run_trial, suffices
+from engine.studies.trials import Trial, has_enough_rows, run_trial
 
 MANUFACTURING = "manufacturing"
 _MOST_GROUPS = 8
@@ -53,11 +53,11 @@ def subgroups(
     if column != MANUFACTURING and column not in firms.table:
         raise Refusal.of(StudyProblem.NEEDS_COLUMNS, column=column)
     found = []
-    groups = _groups(firms, column, trial.train.origins, trial.test.origins)
-    for at, (value, (inside, held)) in enumerate(groups.items()):
-        parts = trial.train.where(inside), trial.test.where(held)
+    groups = _groups(firms, column, trial.train.feature_rows, trial.test.feature_rows)
+    for at, (value, (fitted_on, held)) in enumerate(groups.items()):
+        parts = trial.train.where(fitted_on), trial.test.where(held)
         step = part(progress, at / len(groups), (at + 1) / len(groups))
-        if suffices(*parts) and np.ptp(parts[0].truth):
+        if has_enough_rows(*parts) and np.ptp(parts[0].truth):
             own = run_trial(trial.set_up, trial.split, trial.recipe, parts, part(step, 0, 0.6))
             drivers = shap(own, part(step, 0.6, 1)).drivers
             found.append(Subgroup(value, own.score(), tuple(drivers[:_DRIVERS])))

@@ -121,7 +121,7 @@ class Study:
         return np.where(sizes > _NEGLIGIBLE * sizes[:, :1], best, -1)
 
 
-def standings_of(values: Floats) -> Ints:
+def driver_levels(values: Floats) -> Ints:
     """The `DriverLevel` of each of one driver's values."""
     known = values[~np.isnan(values)]
     if not known.size:

@@ -46,7 +46,7 @@ class Target:
 
 
 @dataclass(frozen=True, eq=False)
-class Observed:
+class ObservedTarget:
     """A target's values for each row of the Panel.
 
     sides: (rows, 2) the standardised disclosure and performance, if the target is their gap.
@@ -58,7 +58,7 @@ class Observed:
     notes: tuple[Problem, ...]
 
 
-def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
+def observe(panel: Panel, firms: Firms, description: Description) -> ObservedTarget:
     description.require(panel)
     for name in description.needs:
         if name not in panel.numbers:
@@ -85,7 +85,7 @@ def observe(panel: Panel, firms: Firms, description: Description) -> Observed:
             raise Refusal.of(StudyProblem.NO_INDEX)
         _check(name, values, firms)
     target = Target(name, scale, description.better, panel.grades.get(name, ()))
-    return Observed(target, values, sides, tuple(notes))
+    return ObservedTarget(target, values, sides, tuple(notes))
 
 
 def _scale(panel: Panel, description: Description, values: Floats) -> TargetScale:

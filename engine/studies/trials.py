@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.progress import Progress, unwatched
 from engine.studies.descriptions import Family
 from engine.studies.examples import Examples
-from engine.studies.models import Recipe, StudyModel, fit, foundations
+from engine.studies.models import ModelSpec, StudyModel, fit, fit_without_trees
 from engine.studies.scores import Score, SetUp, Split, score
 from engine.tuning.validation import Fold
 
@@ -23,7 +23,7 @@ FOLDS = 5
 class Trial:
     set_up: SetUp
     split: Split
-    recipe: Recipe
+    recipe: ModelSpec
     train: Examples
     test: Examples
     model: StudyModel
@@ -52,14 +52,14 @@ class Trial:
 def run_trial(
     set_up: SetUp,
     split: Split,
-    recipe: Recipe,
+    recipe: ModelSpec,
     parts: tuple[Examples, Examples],
     progress: Progress = unwatched,
 ) -> Trial:
     return Trial(set_up, split, recipe, *parts, fit(parts[0], recipe, progress))
 
 
-def suffices(train: Examples, test: Examples) -> bool:
+def has_enough_rows(train: Examples, test: Examples) -> bool:
     return len(train) >= FEWEST_TRAINING and len(test) >= FEWEST_TESTED
 
 
@@ -73,12 +73,12 @@ def folds(examples: Examples, by_firm: bool = True) -> Iterator[tuple[Examples, 
         yield examples.where(fold != number), examples.where(fold == number)
 
 
-def tree_folds(train: Examples, recipe: Recipe, progress: Progress) -> list[Fold]:
+def tree_folds(train: Examples, recipe: ModelSpec, progress: Progress) -> list[Fold]:
     """The folds on which the size of the trees is chosen, each with its own screening and line."""
     prepared = []
-    for at, (inside, held) in enumerate(folds(train, recipe.family is Family.COMBINED)):
+    for at, (fitted_on, held) in enumerate(folds(train, recipe.family is Family.COMBINED)):
         progress(at / FOLDS)
-        (line,) = foundations(inside, recipe, recipe.penalty)
-        if len(line.preparation.kept):
-            prepared.append((line.rows(inside), line.rows(held)))
+        (linear,) = fit_without_trees(fitted_on, recipe, recipe.penalty)
+        if len(linear.preparation.kept):
+            prepared.append((linear.rows(fitted_on), linear.rows(held)))
     return prepared

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from engine.tuning import hunter_prey, rivals
-from engine.tuning.search import Effort, Nudge, Objective, Search, Strategy, unmoved
+from engine.tuning.search import Effort, Objective, Redirect, Search, Strategy, unmoved
 
 
 class Optimiser(StrEnum):
@@ -31,8 +31,8 @@ def minimise(
     dimensions: int,
     effort: Effort,
     seed: int = 0,
-    nudge: Nudge = unmoved,
+    redirect: Redirect = unmoved,
 ) -> Search:
-    search = Search(objective, dimensions, seed, nudge)
+    search = Search(objective, dimensions, seed, redirect)
     STRATEGIES[optimiser](search, effort)
     return search

@@ -11,7 +11,7 @@ type Objective = Callable[[Floats], float]
 """The loss at a point of the unit cube. It may raise, to end the search."""
 
 
-type Nudge = Callable[[Floats], Floats]
+type Redirect = Callable[[Floats], Floats]
 """The point to try in place of one that is proposed."""
 
 
@@ -35,9 +35,9 @@ class Search:
     """Tries points, and remembers the best. `curve` is the best loss after each trial."""
 
     def __init__(
-        self, objective: Objective, dimensions: int, seed: int, nudge: Nudge = unmoved
+        self, objective: Objective, dimensions: int, seed: int, redirect: Redirect = unmoved
     ) -> None:
-        self._objective, self._nudge = objective, nudge
+        self._objective, self._redirect = objective, redirect
         self.dimensions = dimensions
         self.random = np.random.default_rng(seed)
         self.best: Floats = np.full(dimensions, 0.5)
@@ -46,7 +46,7 @@ class Search:
 
     def attempt(self, point: Floats) -> tuple[Floats, float]:
         """The point, brought back inside the cube, and its loss."""
-        point = self._nudge(np.clip(point, 0, 1))
+        point = self._redirect(np.clip(point, 0, 1))
         loss = self._objective(point)
         if loss < self.loss:
             self.best, self.loss = point, loss

@@ -28,7 +28,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Course:
+class SearchOutcome:
     """One optimiser's search. `curve` is the lowest cross-validated RMSE after each trial."""
 
     optimiser: Optimiser
@@ -49,10 +49,10 @@ class Tuning:
 
     start: TreeSettings
     start_rmse: float
-    courses: tuple[Course, ...] = ()
+    courses: tuple[SearchOutcome, ...] = ()
 
     @property
-    def winner(self) -> Course | None:
+    def winner(self) -> SearchOutcome | None:
         """The best search, if any has beaten the untuned model."""
         better = (each for each in self.courses if each.rmse < self.start_rmse)
         return min(better, key=lambda each: each.rmse, default=None)
@@ -104,7 +104,9 @@ def _search(
         error = validation(point)
         curve.append(math.sqrt(validation.error))
         seconds, finished = time.monotonic() - began, len(curve) == budget.effort.trials
-        found = Course(optimiser, validation.best, (*curve,), validation.fitted, seconds, finished)
+        found = SearchOutcome(
+            optimiser, validation.best, (*curve,), validation.fitted, seconds, finished
+        )
         tuning = Tuning(before.start, before.start_rmse, (*before.courses, found))
         report(tuning)
         return error

@@ -101,7 +101,7 @@ class Validation:
     def _curve(self, runs: list[_Run], hopeless: float) -> list[float]:
         """The mean held-out error after each stride of trees, for as long as it is worth going."""
         curve: list[float] = []
-        while len(curve) < MOST_TREES // _STRIDE and not _is_spent(curve, hopeless):
+        while len(curve) < MOST_TREES // _STRIDE and not _should_stop(curve, hopeless):
             for run in runs:
                 if len(run.errors) == len(curve):
                     self._grow(run.grower, _STRIDE)
@@ -117,7 +117,7 @@ def _cell(point: Floats) -> tuple[int, ...]:
     return tuple(np.minimum((point * _GRID).astype(int), _GRID - 1).tolist())
 
 
-def _is_spent(curve: list[float], hopeless: float) -> bool:
+def _should_stop(curve: list[float], hopeless: float) -> bool:
     if len(curve) <= _SKIPPED:
         return len(curve) > 1 and curve[-1] > max(curve[-2], hopeless)
     gain = curve[-1 - _PATIENCE] - min(curve[-_PATIENCE:])

@@ -31,8 +31,8 @@ def test_a_profile_is_true_of_every_member(values, k):
             assert profile.always == tuple(NAMES[traits.all(axis=0)])
             assert (traits[:, np.isin(NAMES, profile.mostly)].mean(axis=0) > 0.5).all()
             assert profile.uncertified == (not traits[:, 5:].any())
-            troubled, blank = traits[:, INCIDENT].any(axis=1), np.isnan(members[:, INCIDENT])
-            assert (troubled == (profile.incidents is Incidents.SOME)).all()
+            has_incident, blank = traits[:, INCIDENT].any(axis=1), np.isnan(members[:, INCIDENT])
+            assert (has_incident == (profile.incidents is Incidents.SOME)).all()
             assert (blank.all(axis=1) == (profile.incidents is Incidents.UNKNOWN)).all()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.forecasting import examples, grounds
+from engine.forecasting import examples, fitted
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
@@ -53,7 +53,7 @@ def test_sampling_the_examples_keeps_the_level(forecast, monkeypatch):
 
 def test_neither_cores_nor_chunks_change_a_bit(forecast, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 1)
-    monkeypatch.setattr(grounds, "_CHUNK_CELLS", 200_000)
+    monkeypatch.setattr(fitted, "_CHUNK_CELLS", 200_000)
     other = forecast_of(PAST)
     np.testing.assert_array_equal(other.chances, forecast.chances)
     np.testing.assert_array_equal(

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.forecasting.driver_facts import MAX_DRIVERS
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
-from engine.forecasting.reasons import MAX_DRIVERS
 from engine.indicators import Veto, from_weight
 from engine.jobs.read import read
 from engine.progress import Cancelled

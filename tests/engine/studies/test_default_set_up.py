@@ -15,7 +15,7 @@ from engine.studies.scores import Metric, Split
 from engine.studies.study import StudyVerdict
 from engine.studies.targets import TargetScale
 from tests.panels import altered, panel_of
-from tests.planted import DRIVERS, PANEL, TARGETS, inquiry_of, planted
+from tests.planted import DRIVERS, PANEL, TARGETS, direction, inquiry_of, planted
 
 TABLE = PANEL.table
 every_study = pytest.mark.parametrize("code", DRIVERS)
@@ -28,7 +28,7 @@ def test_the_planted_drivers_lead_with_their_directions(code):
     assert inquiry.study.verdict is StudyVerdict.BETTER
     assert set(shap.drivers[:3]) == set(DRIVERS[code])
     for name, sign in DRIVERS[code].items():
-        assert sign * shap.directions[shap.names.index(name)] > 0.8
+        assert sign * direction(shap, name) > 0.8
 
 
 @every_study

@@ -6,12 +6,12 @@ import pytest
 from engine.forecasting.ratios import COMMON_RATIOS, STATEMENT_LINES
 from engine.studies import firms
 from engine.studies.descriptions import descriptions
-from engine.studies.features import LINES, gather, obtainable
+from engine.studies.features import AMOUNT_LINES, gather, obtainable
 from engine.studies.firms import Firms
 from tests.panels import panel_of
 
 _RANDOM = np.random.default_rng(0)
-_INPUTS = (*LINES, "market_value", "firm_age", "largest_holding", "second_holding")
+_INPUTS = (*AMOUNT_LINES, "market_value", "firm_age", "largest_holding", "second_holding")
 TABLE = panel_of(
     {"id": np.repeat(list("abcd"), 3), "year": [2018, 2019, 2020] * 4, "industry": "Paper"}
     | {name: _RANDOM.uniform(1e6, 2e6, 12) for name in _INPUTS}

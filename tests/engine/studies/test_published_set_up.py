@@ -23,7 +23,7 @@ from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
 from engine.tuning.tune import Budget
 from tests.panels import altered, panel_of
-from tests.planted import DRIVERS, PANEL, TARGETS, comparison_of, inquiry_of, planted
+from tests.planted import DRIVERS, PANEL, TARGETS, comparison_of, direction, inquiry_of, planted
 
 TABLE = PANEL.table
 LABEL = (SetUp.DEFAULT, Family.LINEAR, Split.RANDOM)
@@ -42,7 +42,7 @@ def test_the_papers_model_finds_the_drivers_without_history(code):
     # Less its firm's mean, a count keeps little of a driver that drifts slowly.
     assert set(DRIVERS[code]) <= set(shap.drivers[: 4 if code == "innovation" else 3])
     for name, sign in DRIVERS[code].items():
-        assert sign * shap.directions[shap.names.index(name)] > 0.3
+        assert sign * direction(shap, name) > 0.3
 
 
 @every_study
@@ -58,7 +58,9 @@ def test_every_model_stands_beside_last_year_on_the_same_firms(code):
 @every_study
 def test_the_lag_and_the_split_are_the_papers(code):
     trial = trial_of(code)
-    assert set(trial.train.rows - trial.train.origins) == {int(code in ("greenwashing", "esg"))}
+    assert set(trial.train.rows - trial.train.feature_rows) == {
+        int(code in ("greenwashing", "esg"))
+    }
     share = len(trial.test) / (len(trial.test) + len(trial.train))
     assert share == pytest.approx(0.25 if code == "disclosure" else 0.2, abs=0.005)
 
@@ -75,7 +77,7 @@ def test_st_firms_go_and_features_are_screened():
     inquiry = study(panel, "greenwashing")
     train, recipe = to_tune(inquiry)
     assert train.firms.min() == 100 and train.years.max() == 2019
-    model = fit(train, recipe.shaped(trees=0))
+    model = fit(train, recipe.with_trees(trees=0))
     found = fates(inquiry, replace(trial_of("greenwashing"), train=train, model=model))
     assert {found["regulation"], found["institutional_holding"]} == {Fate.USED, Fate.ALIKE}
     assert (found["roe"], found["z_score"]) == (Fate.CONSTANT, Fate.LACKING)
@@ -98,7 +100,7 @@ def test_esg_drops_sparse_features_fills_blanks_unfavourably_and_models_the_rank
 def test_innovation_takes_out_firm_means_and_minds_underestimates_more():
     trial = trial_of("innovation")
     assert np.bincount(trial.train.firms, trial.train.truth) == pytest.approx(0, abs=1e-9)
-    linear = replace(trial.recipe.shaped(trees=0), family=Family.LINEAR)
+    linear = replace(trial.recipe.with_trees(trees=0), family=Family.LINEAR)
     errors = fit(trial.train, linear).predict(trial.train.features) - trial.train.truth
     assert errors[errors > 0].sum() / -errors[errors < 0].sum() == pytest.approx(4, rel=0.05)
 

@@ -9,8 +9,8 @@ import pandas as pd
 from engine.arrays import Floats, Ints
 from engine.forecasting.columns import Columns
 from engine.forecasting.drivers import Band, Driver, Topic
-from engine.forecasting.history import History, Records
-from engine.forecasting.peers import Peers
+from engine.forecasting.history import History, YearlyRows
+from engine.forecasting.peers import PeerRates
 from engine.forecasting.ratios import HEALTHY
 from engine.learning.loss import chance_of, log_odds
 
@@ -20,19 +20,19 @@ _BAND_SHARES = (0.1, 0.35, 0.65, 0.9)
 _BAND_HEIGHTS = np.array([0, -1, -1, -1, 0, 1, 1])
 _NOTABLE_RATIO = 1.1
 
-type Subject = tuple[Topic, str]
+type DriverKey = tuple[Topic, str]
 
 
 @dataclass(frozen=True)
-class Subjects:
+class DriverList:
     """The drivers of one method, in order. What has none of its own belongs to `Topic.OTHER`."""
 
-    listed: tuple[Subject, ...]
+    listed: tuple[DriverKey, ...]
 
     @classmethod
     def of(cls, columns: Columns, *, peers: bool, learnt: bool) -> Self:
-        listed: list[Subject] = [(Topic.RECORD, each.name) for each in columns.indicators]
-        general: list[Subject] = [(Topic.INDUSTRY, ""), (Topic.REGION, "")] if peers else []
+        listed: list[DriverKey] = [(Topic.RECORD, each.name) for each in columns.indicators]
+        general: list[DriverKey] = [(Topic.INDUSTRY, ""), (Topic.REGION, "")] if peers else []
         if learnt:
             general.append((Topic.COVERAGE, ""))
             listed += [(Topic.AMOUNT, name) for name in columns.amounts]
@@ -46,45 +46,47 @@ class Subjects:
 
     def place(self, topic: Topic, column: str = "") -> int:
         """The last driver takes what has none."""
-        subject = (topic, column)
-        return self.listed.index(subject) if subject in self.listed else len(self.listed) - 1
+        driver = (topic, column)
+        return self.listed.index(driver) if driver in self.listed else len(self.listed) - 1
 
 
 @dataclass(frozen=True, eq=False)
-class Witness:
+class DriverFacts:
     """States each driver's facts, measured against the whole register.
 
     edges: for each amount, the four values between its bands.
     harm: for each other column, 1 if high values go with incidents, -1 if low ones do, else 0.
     """
 
-    subjects: Subjects
+    driver_list: DriverList
     columns: Columns
-    peers: Peers
+    peers: PeerRates
     finished: int
     window: int
     edges: dict[str, Floats]
-    harm: dict[str, int]
+    direction: dict[str, int]
 
     @classmethod
-    def of(cls, subjects: Subjects, records: Records, register: History, peers: Peers) -> Self:
-        columns = records.columns
+    def of(
+        cls, driver_list: DriverList, yearly: YearlyRows, register: History, peers: PeerRates
+    ) -> Self:
+        columns = yearly.columns
         outcomes = register.last[columns.finding]
-        edges, harm = {}, {}
-        for line, name in enumerate((*columns.flags, *columns.amounts), columns.finding + 1):
-            values = register.last[line]
+        edges, direction = {}, {}
+        for column, name in enumerate((*columns.flags, *columns.amounts), columns.finding + 1):
+            values = register.last[column]
             known = ~np.isnan(values)
             if name in columns.amounts:
                 edges[name] = np.quantile(values[known] if known.any() else [0], _BAND_SHARES)
             with_incident, without = (values[known & (outcomes == each)] for each in (1, 0))
             seen = len(with_incident) and len(without)
             link = int(np.sign(with_incident.mean() - without.mean())) if seen else 0
-            harm[name] = -HEALTHY[name] if name in HEALTHY else link
-        window = min(WINDOW, records.finished - records.calendar[0] + 1)
-        return cls(subjects, columns, peers, records.finished, window, edges, harm)
+            direction[name] = -HEALTHY[name] if name in HEALTHY else link
+        window = min(WINDOW, yearly.finished - yearly.calendar[0] + 1)
+        return cls(driver_list, columns, peers, yearly.finished, window, edges, direction)
 
     def drivers(self, history: History) -> tuple[Driver, ...]:
-        return tuple(self._driver(topic, name, history) for topic, name in self.subjects.listed)
+        return tuple(self._driver(topic, name, history) for topic, name in self.driver_list.listed)
 
     def _driver(self, topic: Topic, name: str, history: History) -> Driver:
         match topic:
@@ -95,8 +97,8 @@ class Witness:
             case Topic.INDUSTRY | Topic.REGION:
                 figures, leaning = self._group(int(topic is Topic.REGION), history)
             case Topic.COVERAGE:
-                line = self.columns.finding
-                figures = [np.bitwise_count(history.known_bits[line]), history.last_year[line]]
+                column = self.columns.finding
+                figures = [np.bitwise_count(history.known_bits[column]), history.last_year[column]]
                 leaning = np.zeros(len(history), np.int8)
             case Topic.OTHER:
                 leaning = np.zeros(len(history), np.int8)
@@ -113,19 +115,19 @@ class Witness:
             topic, name, facts, fact_of.astype(np.int32), leaning[example].astype(np.int8)
         )
 
-    def _record(self, line: int, history: History) -> tuple[list[np.ndarray], Ints]:
-        marked_bits, last_year = history.marked_bits[line], history.last_year[line]
+    def _record(self, column: int, history: History) -> tuple[list[np.ndarray], Ints]:
+        marked_bits, last_year = history.marked_bits[column], history.last_year[column]
         window = (1 << self.window) - 1
         marked = np.bitwise_count(marked_bits & window)
-        known = np.bitwise_count(history.known_bits[line] & window)
+        known = np.bitwise_count(history.known_bits[column] & window)
         years_ago = np.bitwise_count(marked_bits ^ (marked_bits - 1)) - 1
         marked_year = np.where(marked_bits, np.maximum(last_year, self.finished) - years_ago, 0)
-        marked_year = np.where(history.last[line] == 1, last_year, marked_year)
+        marked_year = np.where(history.last[column] == 1, last_year, marked_year)
         leaning = np.where(marked_year > 0, -1, np.sign(last_year))
-        if line > self.columns.finding:
-            leaning = leaning * self.harm[self.columns.names[line]]
-        elif not self.columns.incidents[line]:
-            leaning = np.where(history.last[line] == 1, -1, np.sign(last_year))
+        if column > self.columns.finding:
+            leaning = leaning * self.direction[self.columns.names[column]]
+        elif not self.columns.incidents[column]:
+            leaning = np.where(history.last[column] == 1, -1, np.sign(last_year))
         return [marked, known, np.full_like(known, self.window), marked_year, last_year], leaning
 
     def _amount(self, name: str, history: History) -> tuple[list[np.ndarray], Ints]:
@@ -143,13 +145,13 @@ class Witness:
             [Band.UNKNOWN, Band.ZERO, Band.HIGHEST_TENTH, Band.HIGH, Band.LOWEST_TENTH, Band.LOW],
             Band.MIDDLE,
         )
-        return [bands], -self.harm[name] * _BAND_HEIGHTS[bands]
+        return [bands], -self.direction[name] * _BAND_HEIGHTS[bands]
 
     def _group(self, place: int, history: History) -> tuple[list[np.ndarray], Ints]:
-        line = self.columns.finding
-        overall = self.peers.overall[line]
-        ratios = chance_of(log_odds(overall) + self.peers.lasting[place][line]) / overall
-        spoken = np.where(ratios < 3, np.maximum(ratios.round(1), 0.1), ratios.round())
-        leaning = (spoken <= 1 / _NOTABLE_RATIO).astype(int) - (spoken >= _NOTABLE_RATIO)
-        spoken[0] = -1
-        return [spoken[history.groups[place]]], leaning[history.groups[place]]
+        column = self.columns.finding
+        overall = self.peers.overall[column]
+        ratios = chance_of(log_odds(overall) + self.peers.lasting[place][column]) / overall
+        rounded = np.where(ratios < 3, np.maximum(ratios.round(1), 0.1), ratios.round())
+        leaning = (rounded <= 1 / _NOTABLE_RATIO).astype(int) - (rounded >= _NOTABLE_RATIO)
+        rounded[0] = -1
+        return [rounded[history.groups[place]]], leaning[history.groups[place]]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.forecasting.arranging import MAX_OTHER_COLUMNS, Arranged
-from engine.forecasting.examples import Examples
+from engine.forecasting.arranging import MAX_OTHER_COLUMNS, ArrangedPanel
+from engine.forecasting.examples import ExampleCollector
 from engine.forecasting.history import History
 from engine.forecasting.methods import Method
 from engine.forecasting.problems import ForecastNote
@@ -16,39 +16,39 @@ from engine.problems import Problem
 FEW_CASES = 20
 
 
-def learnable(examples: Examples, everyone: History) -> list[int]:
+def learnable(examples: ExampleCollector, everyone: History) -> list[int]:
     """The targets that vary and are followed over years. Any incident is one only if it is new."""
-    columns = examples.records.columns
+    columns = examples.yearly.columns
     states = np.array([columns.is_state(target) for target in range(columns.finding + 1)])
     followed = np.where(states, examples.follow_ups > 0, examples.cases.sum(axis=1) > 0)
     able = followed & (examples.years_known > 1) & _varies(everyone, columns.finding + 1)
     repeats = any(
-        np.array_equal(everyone.marked_bits[line], everyone.marked_bits[columns.finding])
-        and np.array_equal(everyone.known_bits[line], everyone.known_bits[columns.finding])
-        for line in np.flatnonzero(columns.incidents)
+        np.array_equal(everyone.marked_bits[column], everyone.marked_bits[columns.finding])
+        and np.array_equal(everyone.known_bits[column], everyone.known_bits[columns.finding])
+        for column in np.flatnonzero(columns.incidents)
     )
     able[columns.finding] &= columns.incidents.any() and not repeats
     return [int(target) for target in np.flatnonzero(able)]
 
 
 def notes_on(
-    arranged: Arranged,
+    arranged: ArrangedPanel,
     everyone: History,
-    examples: Examples,
+    examples: ExampleCollector,
     learnt: Sequence[int],
     method: Method,
     unfinished_year: int | None,
 ) -> tuple[Problem, ...]:
-    records = arranged.records
-    varies = _varies(everyone, records.columns.finding)
+    yearly = arranged.yearly
+    varies = _varies(everyone, yearly.columns.finding)
     notes = []
     describes = method is Method.COMBINED and not learnt and bool(varies.any())
     if describes or examples.years_known.max() == 1:
-        notes.append(Problem.of(ForecastNote.ONE_YEAR, year=records.latest))
-    if records.latest > records.finished:
-        notes.append(Problem.of(ForecastNote.UNFINISHED, year=records.latest))
-    elif records.latest == unfinished_year:
-        notes.append(Problem.of(ForecastNote.ONLY_UNFINISHED, year=records.latest))
+        notes.append(Problem.of(ForecastNote.ONE_YEAR, year=yearly.latest))
+    if yearly.latest > yearly.finished:
+        notes.append(Problem.of(ForecastNote.UNFINISHED, year=yearly.latest))
+    elif yearly.latest == unfinished_year:
+        notes.append(Problem.of(ForecastNote.ONLY_UNFINISHED, year=yearly.latest))
     notes += _column_notes(everyone, examples, learnt, varies)
     if learnt and arranged.left_out:
         kind = ForecastNote.COLUMNS_LEFT_OUT
@@ -57,18 +57,18 @@ def notes_on(
 
 
 def _column_notes(
-    everyone: History, examples: Examples, learnt: Sequence[int], varies: Bools
+    everyone: History, examples: ExampleCollector, learnt: Sequence[int], varies: Bools
 ) -> Iterator[Problem]:
-    for line, each in enumerate(examples.records.columns.indicators):
-        if not everyone.last_year[line].any():
+    for column, each in enumerate(examples.yearly.columns.indicators):
+        if not everyone.last_year[column].any():
             yield Problem.of(ForecastNote.NEVER_KNOWN, column=each.name)
-        elif each.kind is Kind.INCIDENT and not varies[line] and _only_bad(everyone.last[line]):
+        elif each.kind is Kind.INCIDENT and not varies[column] and _only_bad(everyone.last[column]):
             yield Problem.of(ForecastNote.ONLY_BAD, column=each.name)
-        elif not varies[line]:
+        elif not varies[column]:
             yield Problem.of(ForecastNote.CONSTANT, column=each.name)
-        elif line in learnt and (count := int(examples.cases[line].min())) < FEW_CASES:
+        elif column in learnt and (count := int(examples.cases[column].min())) < FEW_CASES:
             yield Problem.of(ForecastNote.FEW_CASES, column=each.name, count=count)
-        elif learnt and line not in learnt:
+        elif learnt and column not in learnt:
             yield Problem.of(ForecastNote.ONE_YEAR_OF, column=each.name)
 
 

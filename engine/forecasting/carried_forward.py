@@ -8,34 +8,36 @@ import numpy as np
 from engine.arrays import Floats
 from engine.factorisation.factorise import Factorisation
 from engine.forecasting.columns import Columns
+from engine.forecasting.driver_facts import DriverList
 from engine.forecasting.drivers import Topic
 from engine.forecasting.forecaster import Prediction
 from engine.forecasting.history import History
-from engine.forecasting.peers import Peers
-from engine.forecasting.reasons import Subjects
+from engine.forecasting.peers import PeerRates
 from engine.learning.loss import chance_of, log_odds
 
 
 def last_values(columns: Columns, last: Floats) -> Floats:
     """(n, k) the last known value of each indicator, as it was recorded."""
-    return columns.unmarked(last[: columns.finding]).T
+    return columns.flip_if_bad_is_0(last[: columns.finding]).T
 
 
-def factorised_risks(columns: Columns, fitted: Factorisation, last: Floats, peers: Peers) -> Floats:
+def factorised_risks(
+    columns: Columns, fitted: Factorisation, last: Floats, peers: PeerRates
+) -> Floats:
     """(k, n) a factorisation's scores as chances of the bad value. A recorded incident stands."""
-    risks = columns.unmarked(fitted.score_rows(last_values(columns, last)).T)
+    risks = columns.flip_if_bad_is_0(fitted.score_rows(last_values(columns, last)).T)
     # Patterns cannot tell where an incident is absent if they have never seen it so.
-    risks = np.where(peers.one_sided[:, None], peers.overall[: columns.finding, None], risks)
+    risks = np.where(peers.never_clean[:, None], peers.overall[: columns.finding, None], risks)
     stands = columns.incidents[:, None] & (last[: columns.finding] == 1)
     return np.where(stands, 1.0, risks)
 
 
 @dataclass(frozen=True, eq=False)
-class Recorded:
+class CarriedForward:
     """An indicator's own record explains all of its risk: the Shapley value is risk less mean."""
 
     columns: Columns
-    subjects: Subjects
+    driver_list: DriverList
     base: Floats
 
     def centred(self, register: History, factorised: Floats) -> Self:
@@ -47,18 +49,18 @@ class Recorded:
 
     def predict(self, history: History, factorised: Floats) -> Prediction:
         risks = self.risks(history, factorised)
-        contributions = np.zeros((len(risks), len(self.subjects), len(history)), np.float32)
-        for line, each in enumerate(self.columns.indicators):
-            place = self.subjects.place(Topic.RECORD, each.name)
-            contributions[line, place] = risks[line] - self.base[line]
+        contributions = np.zeros((len(risks), len(self.driver_list), len(history)), np.float32)
+        for column, each in enumerate(self.columns.indicators):
+            place = self.driver_list.place(Topic.RECORD, each.name)
+            contributions[column, place] = risks[column] - self.base[column]
         return Prediction(risks, None, contributions)
 
 
 @dataclass(frozen=True, eq=False)
-class LastKnown(Recorded):
+class LastKnown(CarriedForward):
     """A value that was never known is given the overall rate."""
 
-    peers: Peers
+    peers: PeerRates
 
     def risks(self, history: History, factorised: Floats) -> Floats:
         last = history.last[: self.columns.finding]
@@ -66,8 +68,8 @@ class LastKnown(Recorded):
 
 
 @dataclass(frozen=True, eq=False)
-class Factorised(Recorded):
-    peers: Peers
+class Factorised(CarriedForward):
+    peers: PeerRates
     fitted: Factorisation
 
     def risks(self, history: History, factorised: Floats) -> Floats:
@@ -75,10 +77,10 @@ class Factorised(Recorded):
 
 
 @dataclass(frozen=True, eq=False)
-class Present(Recorded):
+class PresentState(CarriedForward):
     """`combined` on one year: recorded values stand, and MEBF++ and peers estimate the blanks."""
 
-    peers: Peers
+    peers: PeerRates
 
     def risks(self, history: History, factorised: Floats) -> Floats:
         last = history.last[: self.columns.finding]
@@ -89,11 +91,11 @@ class Present(Recorded):
             np.isnan(last), np.where(self._unseen(history), chance_of(margins), factorised), last
         )
         # With no clean year to follow it, an old incident would stand for ever.
-        for line in np.flatnonzero(self.peers.one_sided):
-            old = (last[line] == 1) & (history.marked_bits[line] & 1 == 0)
+        for column in np.flatnonzero(self.peers.never_clean):
+            old = (last[column] == 1) & (history.marked_bits[column] & 1 == 0)
             years = history.lasting_years.max(axis=0)
-            rate = (history.lasting[line] + self.peers.overall[line]) / (years + 1)
-            risks[line, old] = rate[old]
+            rate = (history.lasting[column] + self.peers.overall[column]) / (years + 1)
+            risks[column, old] = rate[old]
         return risks
 
     def predict(self, history: History, factorised: Floats) -> Prediction:
@@ -105,15 +107,15 @@ class Present(Recorded):
         both = prediction.risks[:, unseen]
         for player, topic in enumerate((Topic.INDUSTRY, Topic.REGION)):
             shares = (alone[:, player] - overall + both - alone[:, 1 - player]) / 2
-            prediction.contributions[:, self.subjects.place(topic), unseen] = shares
-            for line, each in enumerate(self.columns.indicators):
-                place = self.subjects.place(Topic.RECORD, each.name)
-                prediction.contributions[line, place, unseen] -= shares[line]
+            prediction.contributions[:, self.driver_list.place(topic), unseen] = shares
+            for column, each in enumerate(self.columns.indicators):
+                place = self.driver_list.place(Topic.RECORD, each.name)
+                prediction.contributions[column, place, unseen] -= shares[column]
         return prediction
 
     def _unseen(self, history: History) -> np.ndarray:
         return np.asarray(np.isnan(history.last[: self.columns.finding]).all(axis=0))
 
     def _shifts(self, history: History) -> Floats:
-        lines = range(self.columns.finding)
-        return np.array([self.peers.shifts(line, history) for line in lines])
+        targets = range(self.columns.finding)
+        return np.array([self.peers.shifts(column, history) for column in targets])
