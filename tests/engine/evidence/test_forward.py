@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import brier_score_loss, roc_auc_score
+from xgboost import XGBClassifier
 
 from engine.evidence.verdict import Conclusion
 from engine.forecasting.methods import ForecastSettings, Method
@@ -55,6 +57,26 @@ def test_altering_a_later_year_moves_no_earlier_figure(tested):
     assert set(before["method"]) == {*Method, "xgboost", "random"}
     pd.testing.assert_frame_equal(before[before["year"] < 2020], after[after["year"] < 2020])
     assert not before.equals(after)
+
+
+def test_sizes_are_those_known_before_the_year(tested):
+    output = PANEL.table["output"]
+    other = evidence(altered(PANEL, output=output.mask(YEAR == 2020, 1 / output)), RULES, last=1)
+    assert set(tested.recent[-1].sizes) == {1, 2, 3}
+    np.testing.assert_array_equal(other.recent[-1].sizes, tested.recent[-1].sizes)
+
+
+def test_the_xgboost_baseline_is_the_stock_classifier_on_the_year_befores_row(tested):
+    table = PANEL.table
+    codes = {name: pd.factorize(table[name], sort=True)[0] for name in ("industry", "region")}
+    features = pd.DataFrame(codes).join(table[["fined", "met", "certified", "audited", "output"]])
+    model = XGBClassifier(n_jobs=1).fit(
+        features[YEAR < 2019], table["fined"].shift(-1)[YEAR < 2019]
+    )
+    chances = model.predict_proba(features[YEAR == 2019])[:, 1]
+    row = tested.figures.set_index(["indicator", "method", "year"]).loc["fined", "xgboost", 2020]
+    assert row.auc == pytest.approx(roc_auc_score(LAST["fined"], chances))
+    assert row.brier == pytest.approx(brier_score_loss(LAST["fined"], chances))
 
 
 def test_an_unfinished_year_is_not_tested():

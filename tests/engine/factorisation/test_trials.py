@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
 from engine.factorisation import trials
 from engine.factorisation.settings import DEFAULTS, FactorisationSettings
@@ -12,6 +13,16 @@ from tests.engine.factorisation.tables import planted
 def test_the_measures_follow_the_papers_equations():
     scores = score(np.array([1, 1, 1, 0, 0]), np.array([1, 0.75, 0.25, 1, 0]))
     assert scores == Scores(mae=0.4, acc=0.6, cr=0.4, f1=pytest.approx(2 / 3))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_measures_agree_with_scikit_learn(seed):
+    chances, predicted = np.random.default_rng(seed).random((2, 60)).round(1)
+    truth, said = (chances > 0.6) * 1.0, predicted > 0.5
+    scores = score(truth, predicted)
+    assert scores.mae == pytest.approx(metrics.mean_absolute_error(truth, predicted))
+    assert scores.acc == pytest.approx(metrics.accuracy_score(truth, said))
+    assert scores.f1 == pytest.approx(metrics.f1_score(truth, said))
 
 
 def test_no_contender_can_guess_coin_tosses():

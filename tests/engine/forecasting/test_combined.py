@@ -7,13 +7,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
-from engine.forecasting import examples, fitted
+from engine.forecasting import combined, examples, fitted
+from engine.forecasting.arranging import arrange
+from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
+from engine.learning.booster import Matrix
 from engine.learning.metrics import chance_metrics
-from tests.panels import INDICATORS, altered, invented, panel_of
+from engine.learning.trees import fit_classifier
+from engine.progress import unwatched
+from tests.panels import FINED, INDICATORS, altered, invented, panel_of
 
 PANEL = invented(3000, blank=0)
 PAST, NEXT = PANEL.until(2019), PANEL.table[PANEL.table["year"] == 2020]
@@ -113,6 +119,34 @@ def test_the_telling_column_is_found_among_many():
     forecast = forecast_of(panel_of(wide))
     assert "output" in [each.column for each in forecast.explanation.drivers]
     assert forecast.notes[-1].details == {"kept": 24, "count": 38}
+
+
+def test_an_unfinished_year_does_not_choose_the_columns():
+    table, random = invented(200, blank=0).table, np.random.default_rng(0)
+    table = table.join(pd.DataFrame(random.random((len(table), 60))).add_prefix("noise"))
+    chosen = set()
+    for name in ("noise1", "noise2"):
+        fined = table["fined"].mask(table["year"] == 2020, (table[name].shift() > 0.5) * 1.0)
+        panel = panel_of(table.assign(fined=fined), unfinished_year=2020)
+        chosen.add(arrange(panel, INDICATORS).yearly.columns.names)
+    assert len(chosen) == 1
+
+
+def test_the_chance_is_that_of_the_regression_and_xgboosts_own_prediction(monkeypatch):
+    """The forecast is summed from SHAP values, so that they total it would prove nothing."""
+    fits = []
+
+    def spy(features, labels, settings, bins, weights, start):
+        booster = fit_classifier(features, labels, settings, bins, weights, start)
+        fits.append((features, booster.predict(Matrix(features, base_margin=start))))
+        return booster
+
+    monkeypatch.setattr(combined, "fit_classifier", spy)
+    training_data = Grounds.of(PAST, [FINED], ForecastSettings(), unwatched)
+    model = training_data.fit(Method.COMBINED).forecaster.learnt[0]
+    ((features, margins),) = fits
+    contributions = np.zeros((max(model.drivers) + 1, len(features)), np.float32)
+    np.testing.assert_allclose(model.explain(features.T, contributions), expit(margins), atol=2e-6)
 
 
 def test_a_fit_loads_no_heavy_library():

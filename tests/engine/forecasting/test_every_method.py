@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.evidence.forward import forward_test
+from engine.forecasting import combined
 from engine.forecasting.driver_facts import MAX_DRIVERS
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
 from engine.indicators import Veto, from_weight
 from engine.jobs.read import read
+from engine.learning.linear import RidgeSolver
 from engine.progress import Cancelled
 from engine.tables.options import ReadOptions
 from engine.tables.sources import load_sources
@@ -70,11 +73,50 @@ def test_pulls_total_the_score_less_the_base_score(chosen):
     assert (forecast.year, forecast.latest_year) == (2021, 2020)
 
 
+def with_2019_reversed(panel):
+    """Other outcomes in 2019. The last known values stay, as 2020 has no blank."""
+    names = ["fined", "met", "certified", "audited"]
+    return altered(panel, **panel.table[names].mask(YEAR == 2019, 1 - panel.table[names]))
+
+
+def with_ids_exchanged_from_2019(panel):
+    """Each enterprise gets another's rows from 2019, so every column keeps its distribution."""
+    ids = panel.table["id"]
+    return panel_of(panel.table.assign(id=ids.mask(YEAR >= 2019, ids.to_numpy()[::-1])))
+
+
+@pytest.mark.parametrize("alter", [with_2019_reversed, with_ids_exchanged_from_2019])
+def test_a_year_never_reaches_the_features_that_it_is_learnt_from(alter, monkeypatch):
+    """Both Panels are fitted whole. Only `combined` learns, so this watches its solver's input."""
+    given = []
+
+    def solver(values, labels, *others):
+        given.append((values, labels))
+        return RidgeSolver(values, labels, *others)
+
+    monkeypatch.setattr(combined, "RidgeSolver", solver)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    complete = invented(blank=0)
+    for panel in (complete, alter(complete)):
+        fit(panel, INDICATORS, ForecastSettings())
+    # Three indicators and "any incident", each with 400 examples a year from 2017 to 2020.
+    assert [len(labels) for _, labels in given] == [1600] * 8
+    for (values, labels), (other_values, other_labels) in zip(given[:4], given[4:], strict=True):
+        assert (labels[800:1200] != other_labels[800:1200]).any()
+        np.testing.assert_array_equal(values[:, :1200], other_values[:, :1200])
+        assert (values[:, 1200:] != other_values[:, 1200:]).any()
+
+
 def test_later_years_move_no_earlier_forecast(chosen):
     table = PANEL.table.copy()
-    table.loc[YEAR > 2018, ["fined", "met", "audited"]] = 1.0
-    table.loc[YEAR > 2018, ["output", "industry"]] = [1e9, "Another"]
-    assert_same(sound(panel_of(table).until(2018), chosen), sound(PANEL.until(2018), chosen))
+    table.loc[YEAR == 2020, ["fined", "met", "audited"]] = 1.0
+    table.loc[YEAR == 2020, ["output", "industry"]] = [1e9, "Another"]
+    (tested,) = forward_test(panel_of(table), INDICATORS, chosen, last=1).recent
+    expected = sound(panel_of(PANEL.table[YEAR < 2020]), chosen)
+    assert tested.year == 2020
+    for name in ("chances", "finding_chance", "factorised", "last_value", "last_year"):
+        np.testing.assert_array_equal(getattr(tested.forecast, name), getattr(expected, name))
+    assert_same(sound(panel_of(table).until(2019), chosen), expected)
 
 
 def test_financials_of_a_later_year_shift_nothing(chosen):
