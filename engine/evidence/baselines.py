@@ -1,4 +1,4 @@
-"""What the methods are held against, besides one another: chance, and XGBoost as it comes."""
+"""The two baselines of the forward test: a random order, and XGBoost with default settings."""
 
 from enum import StrEnum
 from functools import partial
@@ -28,7 +28,7 @@ def at_random(training_data: Grounds) -> Floats:
 
 
 def stock_xgboost(training_data: Grounds, progress: Progress) -> Floats:
-    """The same from XGBoost with its default settings, on the year before's row."""
+    """(k + 1, register) the risks from XGBoost with default settings, on the year before's row."""
     yearly, who = training_data.arranged.yearly, training_data.arranged.who
     columns = yearly.columns
 

@@ -31,7 +31,7 @@ _ENOUGH_OUTCOMES = 400
 
 @dataclass(frozen=True, eq=False)
 class PastForecast:
-    """One year as the chosen method forecast it. Rows follow the register of that time.
+    """One past year, as the chosen method forecast it. Rows follow the register of that time.
 
     found: 1 if any incident was then recorded, 0 if some are known and none was, else NaN.
     sizes: 1 to 3 for the smallest third to the largest, or 0 if unknown.
@@ -45,12 +45,14 @@ class PastForecast:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """figures: `FIGURES`, for the bad value of each indicator and for `ANY_INCIDENT`.
+    """The results of the forward test.
 
+    method: the method that the user chose.
     years: the years forecast, the earliest first.
     learnt_years: those with more than one year before them, from which change can be learnt.
-    recent: the last `RECENT_YEARS` of those that know whether any incident happened.
-    size_column: what `Past.sizes` measures, or "".
+    figures: a table with the columns `FIGURES`, for each indicator's bad value and `ANY_INCIDENT`.
+    recent: the last `RECENT_YEARS` of the years in which it is known who had an incident.
+    size_column: the column by which `PastForecast.sizes` is measured, or "".
     """
 
     method: Method
@@ -68,10 +70,10 @@ def forward_test(
     progress: Progress = unwatched,
     last: int | None = None,
 ) -> Evidence:
-    """Each year's forecasts come from `panel.until(year - 1)`, by the steps that `fit` takes.
+    """Forecast each year from `panel.until(year - 1)`, by the steps that `fit` takes.
 
-    last: for a short summary, test so many of the latest years, or as many more as it takes to
-        have enough outcomes, and leave out stock XGBoost.
+    last: for a quick summary, test only this many of the latest years and leave out stock XGBoost.
+        Earlier years are added, up to `RECENT_YEARS`, until `has_enough` holds.
     """
     indicators = tuple(indicators)
     years = [each for each in outcome_years(panel, indicators)[1:] if each != panel.unfinished_year]
@@ -130,7 +132,7 @@ def forward_test(
 
 
 def has_enough(past: Sequence[PastForecast]) -> bool:
-    """Whether these years hold outcomes to speak of."""
+    """Whether these years hold enough outcomes, and enough incidents, to quote a rate."""
     found = np.concatenate([[], *(each.found for each in past)])
     return bool(np.isfinite(found).sum() >= _ENOUGH_OUTCOMES and np.nansum(found) >= ENOUGH_CASES)
 

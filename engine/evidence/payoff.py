@@ -23,16 +23,17 @@ _MOSTLY_KNOWN = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Payoff:
-    """Visits that find a problem, in one year; where `years` are several, in an average one.
+    """How many visits would have found a problem in a year, averaged over `years`.
 
-    An enterprise with no outcome is taken to do as the others that are drawn with it.
+    An enterprise whose outcome is unknown is assumed to do like the others that are drawn.
 
-    low, high: a 95% interval for `planned`.
-    top: for the top of the list, or NaN if too few of its outcomes are known.
-    known_share: of the register, those with an outcome.
-    curve: `visits`, `planned`, `at_random` and `top`, for a range of visits.
-    burden: by `grouping` and `group`: `enterprises`, the share `selected`, the `hit_rate` of those
-        selected and the `finding_rate` of all. A rate is NaN on too few outcomes.
+    planned, low, high: the number under the default plan, and its 95% interval.
+    at_random: the number if sites were drawn at random.
+    top: the number if the top of the ranking were visited, or NaN if too few of those are known.
+    known_share: the share of the register whose outcome is known.
+    curve: the columns `visits`, `planned`, `at_random` and `top`, for a range of visits.
+    burden: for each `grouping` and `group`, its `enterprises`, the share `selected`, the `hit_rate`
+        of those selected and the `finding_rate` of all. A rate is NaN on too few outcomes.
     """
 
     years: tuple[int, ...]
@@ -48,13 +49,14 @@ class Payoff:
 
     @property
     def only_visited(self) -> bool:
+        """Whether so many outcomes are unknown that probably only visited sites have one."""
         return self.known_share < _MOSTLY_KNOWN
 
 
 def payoff(
     evidence: Evidence, rules: Rules, visits: int, progress: Progress = unwatched
 ) -> Payoff | None:
-    """None if no year tells whether an incident happened. Nothing is fitted."""
+    """Replay the default draw on past forecasts. None if no past year has known incidents."""
     past = _enough(judged_past(evidence))
     if not past:
         return None
@@ -96,7 +98,7 @@ def payoff(
 
 
 def _enough(past: Sequence[PastForecast]) -> Sequence[PastForecast]:
-    """The last year, with as many before it as it takes to have outcomes to speak of."""
+    """The last year, and as many years before it as `has_enough` needs."""
     spans = (past[first:] for first in reversed(range(len(past))))
     return next(filter(has_enough, spans), past)
 
@@ -113,7 +115,7 @@ def _rate(chances: Floats, found: Floats) -> float:
 
 
 def _interval(chances: Floats, found: Floats, visits: int) -> tuple[float, float]:
-    """Of the rate. It covers the luck of the draw, and the outcomes that have to be estimated."""
+    """The 95% interval of `_rate`, allowing for the luck of the draw and for unknown outcomes."""
     rate, weights = _rate(chances, found), chances[~np.isnan(found)]
     if np.isnan(rate):
         return 0.0, 1.0
@@ -127,6 +129,7 @@ def _interval(chances: Floats, found: Floats, visits: int) -> tuple[float, float
 
 
 def _burden(past: Sequence[PastForecast], chances: Floats, found: Floats) -> pd.DataFrame:
+    """The table `Payoff.burden`, from each enterprise's chance of being drawn."""
     known = ~np.isnan(found)
     parts = pd.DataFrame(
         {

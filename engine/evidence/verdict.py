@@ -26,8 +26,11 @@ class Conclusion(StrEnum):
 class ForwardVerdict:
     """The chosen method against the better of a random order and the last known values.
 
-    indicator: what it is judged on: any incident or, without one, the best recorded indicator.
-    stronger: another contender that did clearly better, or "".
+    indicator: what it is judged on. That is any incident or, if no indicator is an incident, the
+        indicator with the most cases of its rarer value.
+    cases, clear: how many outcomes were the bad value, and how many were not.
+    rival: the better of the two simple methods.
+    stronger: another method that did clearly better than the chosen one, or "".
     """
 
     standing: Conclusion
@@ -81,6 +84,7 @@ def verdict(evidence: Evidence) -> ForwardVerdict:
 
 
 def judged_past(evidence: Evidence) -> tuple[PastForecast, ...]:
+    """The recent forecasts of the judged years, or all the recent ones if there are none."""
     years = judged_years(evidence)
     return tuple(each for each in evidence.recent if each.year in years) or evidence.recent
 

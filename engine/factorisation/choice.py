@@ -20,7 +20,7 @@ def choose_k(rows: DistinctRows, progress: Progress = unwatched) -> int:
     """The k with the lowest error rates on a hidden fifth of the cells and on the rest, summed.
 
     Hidden cells alone favour a k so small that it erases whole columns of a narrow table. The
-    search ends at a pattern that mends under a hundredth of the ones.
+    search ends when one more pattern would correct fewer cells than a hundredth of the ones.
     """
     signs = rows.sample(_ROWS)
     hidden = np.random.default_rng(0).random(signs.shape) < _HELD_OUT

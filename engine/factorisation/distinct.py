@@ -43,7 +43,7 @@ def distinct_rows(signs: Signs) -> DistinctRows:
 
 
 def _count_rows(signs: Signs) -> Ints:
-    """A narrow row is a small number in base 3, so no sort is needed."""
+    """Number the distinct rows of a narrow table without sorting, reading each row in base 3."""
     codes = np.zeros(len(signs), dtype=np.int32)
     for column in signs.T:
         codes *= 3
@@ -52,6 +52,7 @@ def _count_rows(signs: Signs) -> Ints:
 
 
 def _sort_rows(signs: Signs) -> Ints:
+    """Number the distinct rows of a wide table, by sorting them as packed bits."""
     packed = np.hstack([np.packbits(signs > 0, axis=1), np.packbits(signs < 0, axis=1)])
     padded = np.zeros((len(packed), -(-packed.shape[1] // 8) * 8), dtype=np.uint8)
     padded[:, : packed.shape[1]] = packed

@@ -27,10 +27,11 @@ class Factorisation:
     """A fitted table of m rows and n columns, held as its d distinct rows.
 
     patterns: (k, n) the paper's B, the most widely held pattern first.
-    usual: (k,) whether the pattern's columns are mostly ones; it decides if a row's cells do not.
+    usual: (k,) whether each of a pattern's columns is mostly ones. A row whose known cells do not
+        settle whether it holds the pattern is given it if so.
     column_bias: (n,) the paper's D; zero unless the variant is MEBF++.
-    row_of: (m,) each row's place among the distinct ones.
-    distinct_members, distinct_scores: (d, k) and (d, n).
+    row_of: (m,) each row's position among the distinct ones.
+    distinct_members, distinct_scores: (d, k) and (d, n), `members` and `scores` by distinct row.
     """
 
     variant: Variant
@@ -84,7 +85,7 @@ def factorise(
 def factorise_rows(
     rows: DistinctRows, variant: Variant, settings: FactorisationSettings, progress: Progress
 ) -> Factorisation:
-    """The same, for a table that is factorised many times and reduced only once."""
+    """`factorise` for a table already reduced to its distinct rows, to fit it many times."""
     sampled = len(rows.counts) > MAX_FITTED_ROWS
     table = GainTable(distinct_rows(rows.sample(MAX_FITTED_ROWS)) if sampled else rows)
     factors = Factors.empty(*table.signs.shape)

@@ -1,4 +1,4 @@
-"""A pair of Boolean factors, and the table of gains that they are judged on."""
+"""A pair of Boolean factors, and the table against which their error is counted."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -45,9 +45,12 @@ class Factors:
 
 
 class GainTable:
-    """Distinct rows to fit. The error of a product is `ones` less the gains that it covers.
+    """The distinct rows to fit, as what covering each cell would gain.
 
-    Covering a zero costs `caution` times what covering a one gains.
+    Covering a one gains 1, covering a zero loses `zero_cost`, and an unknown cell is neutral.
+
+    signs, gains: (rows, columns) that gain for one copy of the row, and for all its copies.
+    ones: the number of ones in the table, which is the error when nothing is covered.
     """
 
     def __init__(self, rows: DistinctRows, zero_cost: int = 1) -> None:
@@ -63,5 +66,5 @@ class GainTable:
 
 
 def total(cells: Floats) -> float:
-    """Single precision is exact for whole numbers down one column, but not over a whole table."""
+    """The exact sum of a table of whole numbers. Single precision is enough for one column only."""
     return float(cells.sum(axis=0).sum(dtype=np.float64))

@@ -28,8 +28,8 @@ class Incidents(StrEnum):
 class Profile:
     """What is true of a group. A trait is a credential held, or a status or incident recorded.
 
-    always, mostly: the traits of every member, and of over half of them.
-    uncertified: there are credentials, and no member has one recorded.
+    always, mostly: the traits that every member has, and those that over half of them have.
+    uncertified: some indicators are credentials, and no member is recorded as holding one.
     """
 
     always: tuple[str, ...]
@@ -52,7 +52,11 @@ class PatternGroup:
 
 @dataclass(frozen=True, eq=False)
 class Patterns:
-    """`group_of` (n,) indexes `groups`, largest first. `found` holds each pattern's traits."""
+    """The groups of a register, and the patterns behind them.
+
+    groups, group_of: the groups, largest first, and the (n,) position of each enterprise's.
+    found: the names of each pattern's traits.
+    """
 
     indicators: tuple[Indicator, ...]
     groups: tuple[PatternGroup, ...]
@@ -70,7 +74,8 @@ def find_groups(
 ) -> Patterns:
     """Group the rows of `values` (n, indicators).
 
-    A few patterns pass over rare incidents, so rows are also parted by whether they record any.
+    A small number of patterns overlooks rare incidents, so rows that hold the same patterns are
+    still split by whether they record any incident.
     """
     names = np.array([each.name for each in indicators], dtype=object)
     incident = np.array([each.kind is Kind.INCIDENT for each in indicators], dtype=bool)
@@ -83,7 +88,7 @@ def find_groups(
     kinds = distinct_rows(keys.view(np.int8))
     tallies = _tallies(kinds.row_of, traits)
 
-    # Rows that hold different patterns but read alike are one group.
+    # Rows that hold different patterns but get the same description are one group.
     profiles: dict[Profile, int] = {}
     profile_of = np.empty(len(kinds.counts), dtype=np.intp)
     for kind, (size, tally) in enumerate(zip(kinds.counts, tallies, strict=True)):

@@ -1,4 +1,8 @@
-"""MEBF's bidirectional growth: one pattern at a time, from the median line of the residual."""
+"""MEBF's bidirectional growth, which adds one pattern at a time.
+
+A line is a row or a column. A pattern starts from a seed, the line with the median number of ones
+not yet covered, and takes in every line that shares enough of the seed's ones.
+"""
 
 from collections.abc import Iterator
 
@@ -55,7 +59,10 @@ class _Residual:
         self.threshold = threshold
 
     def best(self, sides: list[int], weak: bool) -> tuple[Bools, Bools] | None:
-        """The members and pattern that lower the error most, if any does."""
+        """The members and pattern that lower the error most, or None if none lowers it.
+
+        `weak` seeds from the two fullest lines and not the median, to find a fainter pattern.
+        """
         gain, found = max((self._expand(side, weak) for side in sides), key=lambda each: each[0])
         return found if gain > 0 else None
 

@@ -17,7 +17,7 @@ def usual_members(table: GainTable, factors: Factors) -> Bools:
 
 
 def fill_unknown(table: GainTable, factors: Factors, usual: Bools) -> Factors:
-    """A row that knows none of a pattern's cells holds it if it is usual: unknown is not 0."""
+    """Where all of a pattern's cells are unknown in a row, give it the pattern if it is usual."""
     knows = np.abs(table.signs) @ factors.patterns.T > 0
     return Factors(np.where(knows, factors.members, usual), factors.patterns)
 

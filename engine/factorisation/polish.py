@@ -1,4 +1,8 @@
-"""Our addition to MEBF+: exact memberships in turn, and swaps of whole patterns."""
+"""Polish, our addition to MEBF+: a local search that lowers the error further.
+
+Rows and columns take their best sets of patterns in turn, and whole patterns are swapped for better
+ones.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -65,7 +69,7 @@ def fits_of_rising_k(table: GainTable) -> Iterator[Fit]:
 
 
 def polish(table: GainTable, factors: Factors, k: int, progress: Progress = unwatched) -> Factors:
-    """The best fit of up to k patterns that swaps reach from these factors or two other starts."""
+    """The best fit of up to k patterns found by swapping, from `factors` and two other starts."""
     factors, error = alternate(table, factors)
     while factors.k < k and error:
         progress(0)
@@ -116,12 +120,16 @@ def _error(fit: Fit) -> float:
 
 
 def _is_narrow(table: GainTable, k: int) -> bool:
+    """Whether the table is small enough for `_best_of_all` to try every possible pattern."""
     rows, columns = table.signs.shape
     return bool(rows << (columns + k) <= _EXHAUSTIVE_CELLS)
 
 
 def _cautious_growth(table: GainTable) -> Iterator[Factors]:
-    """In a dense table, growth merges overlapping patterns. Dearer zeros keep them apart."""
+    """Factors of one pattern, then two, and so on, grown with a high cost for covering a zero.
+
+    In a dense table, ordinary growth merges patterns that overlap. The high cost keeps them apart.
+    """
     cautious = GainTable(table.rows, _CAUTIOUS_ZERO_COST)
     factors = Factors.empty(*table.signs.shape)
     while True:
@@ -130,6 +138,7 @@ def _cautious_growth(table: GainTable) -> Iterator[Factors]:
 
 
 def _without_useless(table: GainTable, factors: Factors, error: float) -> Factors:
+    """Drop each pattern whose removal does not raise the error."""
     for index in reversed(range(factors.k)):
         fewer = factors.keeping(np.arange(factors.k) != index)
         if table.error(fewer) <= error:
@@ -151,7 +160,11 @@ def _best_of_all(table: GainTable, factors: Factors) -> tuple[Bools, Bools]:
 
 
 def _best_from_seeds(table: GainTable, factors: Factors) -> tuple[Bools, Bools]:
-    """Settle columns of the residual, from the fullest down, into patterns; take the best."""
+    """The members and columns of a good next pattern, where trying every one would be too slow.
+
+    Several columns with uncovered ones each seed a set of members. The columns and the members are
+    then chosen for each other three times over, and the best result is taken.
+    """
     gains = table.gains * ~factors.product()
     fullest = _by_fullness(gains)
     seeds = np.unique(np.geomspace(1, len(fullest), _SEEDS).round().astype(int) - 1)

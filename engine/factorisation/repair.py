@@ -1,4 +1,4 @@
-"""The paper's Algorithm 2, mended: flip entries of the factors, but never to a higher error."""
+"""The paper's Algorithm 2, changed so that flipping an entry never raises the error."""
 
 import numpy as np
 
@@ -19,7 +19,10 @@ def repair(table: GainTable, factors: Factors, settings: FactorisationSettings) 
 
 
 def _flip(gains: Floats, factors: Factors, density: float) -> tuple[Factors, int]:
-    """Rows do not affect one another, so all of them flip at once."""
+    """Make the best flip in each row of `members`, and return the factors and how many flipped.
+
+    Rows do not affect one another, so all of them flip at once.
+    """
     coverage, members = factors.coverage(), factors.members.copy()
     patterns = factors.patterns.T.astype(np.float32)
     joining, leaving = (gains * (coverage == 0)) @ patterns, -(gains * (coverage == 1)) @ patterns

@@ -21,6 +21,8 @@ MAX_CELLS = 300_000
 
 
 class Contender(StrEnum):
+    """The methods compared. `COMMONER` predicts the commoner value of each column."""
+
     COMMONER = "commoner"
     MEBF = "mebf"
     MEBF_PLUS = "mebf+"
@@ -44,7 +46,8 @@ class CrossValidation:
     """Mean scores over the folds of one table.
 
     rows, tested_rows: the table's rows, and those used, which are fewer past `MAX_CELLS`.
-    k: of `compared`; the paper's, unless the settings give one.
+    k, compared: the number of patterns at which the contenders are compared, and their scores
+        there. It is the paper's k unless the settings give one.
     by_k: each contender's scores with k = 1, 2 and so on.
     """
 

@@ -1,4 +1,4 @@
-"""From a Panel to Records: which years count, who is who, and which columns are worth following."""
+"""Arranging a Panel for a forecast: its years, its enterprises and the columns to follow."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -24,12 +24,13 @@ _GROUPS = ("industry", "region")
 
 @dataclass(frozen=True, eq=False)
 class ArrangedPanel:
-    """Records, and the register's place in them.
+    """A Panel's rows as arrays, and where each site of the register is found in them.
 
-    who: (register,) each one's enterprise. Sites with no row follow those that have one.
-    groups: (2, register) the codes of their industry and region; 0 is unknown.
-    codes: (2,) how many such codes there are.
-    left_out: how many columns gave way to more telling ones.
+    who: (register,) each site's enterprise number. Sites with no row are numbered last.
+    groups: (2, register) the codes of each site's industry and region; 0 is unknown.
+    codes: (2,) how many industry codes there are, and how many region codes.
+    left_out: how many columns were dropped because others were more relevant.
+    other_units: the ratios that the user gave in another unit than the derived ones.
     """
 
     yearly: YearlyRows
@@ -86,9 +87,9 @@ def outcome_years(panel: Panel, indicators: tuple[Indicator, ...]) -> list[int]:
 
 
 def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, int]:
-    """The last finished year of the indicator data, and its last year of all.
+    """The last finished year in which an indicator is known, and the last such year of all.
 
-    An unfinished year that is the only one is taken as it stands.
+    If the unfinished year is the only one, it is treated as finished.
     """
     years = outcome_years(panel, indicators) or list(panel.years)
     if years[-1] == panel.unfinished_year and len(years) > 1:
@@ -97,7 +98,11 @@ def _last_years(panel: Panel, indicators: tuple[Indicator, ...]) -> tuple[int, i
 
 
 def _choose(yearly: YearlyRows, panel: Panel, progress: Progress) -> tuple[Columns, int]:
-    """The columns that vary within the finished years, or the most telling of them."""
+    """The columns to follow besides the indicators, and how many were left out.
+
+    They are those that vary within the finished years, up to `MAX_OTHER_COLUMNS` of the most
+    relevant.
+    """
     own = yearly.columns
     counted = np.flatnonzero(yearly.years <= yearly.finished)
     sample = counted[some(len(counted), _SCREENED_ROWS)]
@@ -127,6 +132,7 @@ def _choose(yearly: YearlyRows, panel: Panel, progress: Progress) -> tuple[Colum
 
 
 def _is_flag(yearly: YearlyRows, name: str, rows: Ints, panel: Panel) -> bool:
+    """Whether a column holds only 0, 1 and blanks, and is not a grade."""
     values = yearly.values[name][rows]
     return name not in panel.grades and not ((values != 0) & (np.abs(values - 1) > 0)).any()
 
@@ -149,7 +155,7 @@ def _relevance(
 
 
 def _unit_length(values: Floats) -> Floats:
-    """Centred and of unit length, with 0 for unknown."""
+    """Centred and scaled so that the dot product of two is their correlation. A blank is 0."""
     known = np.isfinite(values)
     centred = np.where(known, values - (values[known].mean() if known.any() else 0), 0)
     length = np.sqrt(np.square(centred).sum())

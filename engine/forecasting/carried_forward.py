@@ -24,9 +24,9 @@ def last_values(columns: Columns, last: Floats) -> Floats:
 def factorised_risks(
     columns: Columns, fitted: Factorisation, last: Floats, peers: PeerRates
 ) -> Floats:
-    """(k, n) a factorisation's scores as chances of the bad value. A recorded incident stands."""
+    """(k, n) a factorisation's scores as risks. A last known incident keeps a risk of 1."""
     risks = columns.flip_if_bad_is_0(fitted.score_rows(last_values(columns, last)).T)
-    # Patterns cannot tell where an incident is absent if they have never seen it so.
+    # With no clean year on record, patterns would predict the incident for everyone.
     risks = np.where(peers.never_clean[:, None], peers.overall[: columns.finding, None], risks)
     stands = columns.incidents[:, None] & (last[: columns.finding] == 1)
     return np.where(stands, 1.0, risks)
@@ -34,14 +34,17 @@ def factorised_risks(
 
 @dataclass(frozen=True, eq=False)
 class CarriedForward:
-    """An indicator's own record explains all of its risk: the Shapley value is risk less mean."""
+    """The base of these forecasters, whose only driver of a risk is that indicator's record.
+
+    Its SHAP value is therefore the whole of the risk less the mean risk.
+    """
 
     columns: Columns
     driver_list: DriverList
     base: Floats
 
     def centred(self, register: History, factorised: Floats) -> Self:
-        """With the register's mean risks as the base."""
+        """A copy whose base is the mean risk over the register."""
         return replace(self, base=self.risks(register, factorised).mean(axis=1))
 
     def risks(self, history: History, factorised: Floats) -> Floats:
@@ -58,7 +61,7 @@ class CarriedForward:
 
 @dataclass(frozen=True, eq=False)
 class LastKnown(CarriedForward):
-    """A value that was never known is given the overall rate."""
+    """The last known value, or the overall rate where there is none."""
 
     peers: PeerRates
 
@@ -69,6 +72,8 @@ class LastKnown(CarriedForward):
 
 @dataclass(frozen=True, eq=False)
 class Factorised(CarriedForward):
+    """The scores that a factorisation gives the last known values."""
+
     peers: PeerRates
     fitted: Factorisation
 
@@ -78,7 +83,11 @@ class Factorised(CarriedForward):
 
 @dataclass(frozen=True, eq=False)
 class PresentState(CarriedForward):
-    """`combined` on one year: recorded values stand, and MEBF++ and peers estimate the blanks."""
+    """What `combined` falls back on when it cannot learn, such as from a single year.
+
+    Recorded values are kept. A blank is estimated by MEBF++ from the enterprise's other indicators
+    or, if none is known, from its industry and region.
+    """
 
     peers: PeerRates
 
@@ -90,7 +99,8 @@ class PresentState(CarriedForward):
         risks = np.where(
             np.isnan(last), np.where(self._unseen(history), chance_of(margins), factorised), last
         )
-        # With no clean year to follow it, an old incident would stand for ever.
+        # Where clean years are never recorded, an old incident would stay the last known value
+        # for ever. It gives way to the share of the enterprise's years that had one.
         for column in np.flatnonzero(self.peers.never_clean):
             old = (last[column] == 1) & (history.marked_bits[column] & 1 == 0)
             years = history.lasting_years.max(axis=0)
@@ -99,7 +109,7 @@ class PresentState(CarriedForward):
         return risks
 
     def predict(self, history: History, factorised: Floats) -> Prediction:
-        """With nothing on record, two players share the step from the overall rate."""
+        """Where no indicator is known, industry and region get their Shapley shares of the risk."""
         prediction = super().predict(history, factorised)
         unseen = self._unseen(history)
         overall = self.peers.overall[: self.columns.finding, None]
@@ -114,6 +124,7 @@ class PresentState(CarriedForward):
         return prediction
 
     def _unseen(self, history: History) -> np.ndarray:
+        """(n,) whether none of an enterprise's indicators has ever been known."""
         return np.asarray(np.isnan(history.last[: self.columns.finding]).all(axis=0))
 
     def _shifts(self, history: History) -> Floats:

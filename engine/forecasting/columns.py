@@ -15,9 +15,10 @@ _EXTREME = 0.001
 
 @dataclass(frozen=True)
 class AmountScale:
-    """An amount is read linearly below its `typical` size and by its log above, in any unit.
+    """A scale that is linear below an amount's `typical` size and logarithmic above it.
 
-    It is held between `least` and `most`, so that one mistyped figure cannot decide a forecast.
+    It gives the same result in any unit. Values are first clipped to `least` and `most`, so that
+    one mistyped figure cannot decide a forecast.
     """
 
     typical: float
@@ -39,12 +40,12 @@ class AmountScale:
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The lines of a History, in order: indicators, any incident, other flags, amounts.
+    """The columns of a History, in order: indicators, "any incident", other flags, amounts.
 
-    A yes/no line holds 1 for its marked value: an indicator's bad value, and otherwise 1.
+    first_year: the Panel's first year. An enterprise with a row in it may be older than the data.
+    flags, amounts: the names of the yes/no and the numeric columns that are not indicators.
     scales: one for each amount.
-    sizes: the lines of the amounts by which peers are told apart into small, middling and large.
-    first_year: whoever has a row in this year is not known to be new.
+    sizes: the positions of the amounts that sort peers into small, middling and large.
     """
 
     indicators: tuple[Indicator, ...]
@@ -56,11 +57,15 @@ class Columns:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The name of each column. That of "any incident" is empty."""
         return (*(each.name for each in self.indicators), "", *self.flags, *self.amounts)
 
     @property
     def finding(self) -> int:
-        """The line of "any incident". With no incident, it follows any bad value at all."""
+        """The position of "any incident", which is also the number of indicators.
+
+        If no indicator is an incident, that column marks a bad value of any indicator.
+        """
         return len(self.indicators)
 
     @property
@@ -69,6 +74,7 @@ class Columns:
 
     @cached_property
     def incidents(self) -> Bools:
+        """(k,) whether each indicator is an incident."""
         return np.array([each.kind is Kind.INCIDENT for each in self.indicators], dtype=bool)
 
     @cached_property
@@ -76,15 +82,20 @@ class Columns:
         return np.array([each.bad for each in self.indicators], dtype=float)
 
     def is_state(self, column: int) -> bool:
-        """A credential or a status, which lasts, as an incident does not."""
+        """Whether a column is a credential or a status. Those tend to last from year to year."""
         return column < self.finding and not self.incidents[column]
 
     def flip_if_bad_is_0(self, marked: Floats) -> Floats:
-        """(k, n) chances of the bad value as chances of a 1, or the reverse."""
+        """Turn (k, n) chances of the bad value into chances of a 1, or back again."""
         return np.where(self.bad[:, None] == 1, marked, 1 - marked)
 
     def encode(self, given: Sequence[Floats], finished: bool) -> Floats:
-        """(lines, n) from one year's values of each named column."""
+        """(columns, n) one year's values as a History takes them: 1 for marked, amounts scaled.
+
+        given: the (n,) values of each column that has a name.
+        finished: if the year is not, only its indicators count, and "no incident so far" is
+            unknown.
+        """
         if not finished:
             blank = np.full_like(given[0], np.nan)
             given = [*given[: self.finding], *(blank for _other in given[self.finding :])]

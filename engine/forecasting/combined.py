@@ -1,4 +1,4 @@
-"""`combined`: for each indicator, a logistic model with a few shallow trees on its margin."""
+"""The `combined` method: for each target, a logistic regression that shallow trees correct."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,13 +26,14 @@ _BASE_PENALTY = 0.3
 _TOLERANCE = 0.1
 _LOSS = Loss(logistic=True)
 _TREES, _BINS = TreeSettings(trees=20, rate=0.25, depth=DEPTH, leaf=10, penalty=150), 32
-# Below this much information, n p (1 - p), trees that are held back so firmly change nothing.
+# Trees this heavily penalised change nothing unless n p (1 - p) reaches this, for n weighted
+# examples of which a share p is marked.
 _LEAST_FOR_TREES = 50
 
 
 @dataclass(frozen=True, eq=False)
 class TargetModel:
-    """One target's model. `drivers` gives each feature's driver."""
+    """One target's regression and trees. `drivers` gives the number of each feature's driver."""
 
     logistic: LinearModel
     trees: ShapTables
@@ -43,7 +44,11 @@ class TargetModel:
         return self.logistic.base + self.trees.base
 
     def explain(self, values: Sequence[Floats], contributions: Floats) -> Floats:
-        """The risks. Fills (drivers, n) with SHAP values that total each risk less the base."""
+        """Return the (n,) risks, given one (n,) array for each feature.
+
+        `contributions` is (drivers, n) and holds zeros. It is filled with SHAP values, which total
+        each risk less the base risk.
+        """
         terms = zip(values, self.logistic.means, self.logistic.coefficients, strict=True)
         for driver, (feature, mean, coefficient) in zip(self.drivers, terms, strict=True):
             contributions[driver] += (feature - mean) * coefficient
@@ -58,7 +63,12 @@ class TargetModel:
 
 @dataclass(frozen=True, eq=False)
 class Combined:
-    """`learnt` is by line of the History. An indicator that is not in it describes the present."""
+    """The fitted method.
+
+    learnt: the model of each target that could be learnt, by its column.
+    present: gives the risks of the other indicators.
+    year: the year forecast.
+    """
 
     present: PresentState
     learnt: Mapping[int, TargetModel]
@@ -105,6 +115,7 @@ def learn(
     factorisation: Factorisation,
     progress: Progress,
 ) -> Combined:
+    """Fit a model for each of `targets`, several at a time."""
     peers = present.peers
     scores = [
         _with_finding(factorised_risks(present.columns, factorisation, each.last, peers), present)
@@ -118,6 +129,7 @@ def learn(
 def _learn(
     examples: ExampleCollector, target: int, scores: list[Floats], present: PresentState
 ) -> TargetModel:
+    """Fit one target. `scores` holds the (targets, rows) MEBF++ scores for each year's examples."""
     years = [
         (each, each.samples[target], score[target])
         for each, score in zip(examples.years, scores, strict=True)
@@ -138,6 +150,7 @@ def _learn(
     shares = weights / weights.sum()
     information = float(weights @ labels * (1 - shares @ labels))
     variances = np.square(values) @ shares - np.square(values @ shares)
+    # Scaled by each feature's variance, which has the effect of standardising the features.
     penalties = (
         _PENALTY * (max(information, 1) / 200) ** 0.3 * np.maximum(variances, _LEAST_SPREAD**2)
     )
@@ -154,6 +167,6 @@ def _learn(
 
 
 def _with_finding(factorised: Floats, present: PresentState) -> Floats:
-    """(targets, n) MEBF++ scores; that of any incident is the highest of theirs."""
+    """(targets, n) the indicators' MEBF++ scores, then the highest among the incidents."""
     highest = factorised[present.columns.incidents].max(axis=0, initial=0)
     return np.vstack([factorised, highest]).astype(np.float32)

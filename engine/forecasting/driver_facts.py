@@ -1,4 +1,4 @@
-"""Which driver speaks for each line of a History, and the facts that it quotes."""
+"""Which drivers a forecast has, and the facts that each one's sentence quotes."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -25,12 +25,13 @@ type DriverKey = tuple[Topic, str]
 
 @dataclass(frozen=True)
 class DriverList:
-    """The drivers of one method, in order. What has none of its own belongs to `Topic.OTHER`."""
+    """The drivers of one method, in order. Past `MAX_DRIVERS`, the rest share `Topic.OTHER`."""
 
     listed: tuple[DriverKey, ...]
 
     @classmethod
     def of(cls, columns: Columns, *, peers: bool, learnt: bool) -> Self:
+        """`peers` adds industry and region. `learnt` adds the other columns and coverage."""
         listed: list[DriverKey] = [(Topic.RECORD, each.name) for each in columns.indicators]
         general: list[DriverKey] = [(Topic.INDUSTRY, ""), (Topic.REGION, "")] if peers else []
         if learnt:
@@ -45,17 +46,19 @@ class DriverList:
         return len(self.listed)
 
     def place(self, topic: Topic, column: str = "") -> int:
-        """The last driver takes what has none."""
+        """A driver's position. One that is not listed is counted under the last."""
         driver = (topic, column)
         return self.listed.index(driver) if driver in self.listed else len(self.listed) - 1
 
 
 @dataclass(frozen=True, eq=False)
 class DriverFacts:
-    """States each driver's facts, measured against the whole register.
+    """Works out the figures that each driver's sentence quotes, against the whole register.
 
+    finished, window: the last finished year, and how many years up to it a record is quoted for.
     edges: for each amount, the four values between its bands.
-    harm: for each other column, 1 if high values go with incidents, -1 if low ones do, else 0.
+    direction: for each column that is not a target, 1 if high values go with incidents, -1 if low
+        ones do, and otherwise 0.
     """
 
     driver_list: DriverList
@@ -89,6 +92,7 @@ class DriverFacts:
         return tuple(self._driver(topic, name, history) for topic, name in self.driver_list.listed)
 
     def _driver(self, topic: Topic, name: str, history: History) -> Driver:
+        """One driver, with each distinct set of figures stored once. See `Topic` for them."""
         match topic:
             case Topic.RECORD:
                 figures, leaning = self._record(self.columns.names.index(name), history)
@@ -103,6 +107,7 @@ class DriverFacts:
             case Topic.OTHER:
                 leaning = np.zeros(len(history), np.int8)
                 figures = [leaning]
+        # The figures are packed into one integer, so that equal sets of them are quick to find.
         key = np.zeros(len(history), np.int64)
         for figure in figures:
             whole = np.rint(figure * 100) if figure.dtype.kind == "f" else figure
@@ -120,6 +125,7 @@ class DriverFacts:
         window = (1 << self.window) - 1
         marked = np.bitwise_count(marked_bits & window)
         known = np.bitwise_count(history.known_bits[column] & window)
+        # The position of the lowest bit that is set.
         years_ago = np.bitwise_count(marked_bits ^ (marked_bits - 1)) - 1
         marked_year = np.where(marked_bits, np.maximum(last_year, self.finished) - years_ago, 0)
         marked_year = np.where(history.last[column] == 1, last_year, marked_year)

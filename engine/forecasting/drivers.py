@@ -1,4 +1,4 @@
-"""Why a forecast is what it is: exact SHAP values, grouped into reasons."""
+"""Why a forecast is what it is: exact SHAP values, grouped into drivers that read as reasons."""
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
@@ -11,14 +11,23 @@ from engine.arrays import Bools, Floats, Ints
 class Topic(StrEnum):
     """What a driver is about, which decides the columns of its `facts`. A year of 0 is "never".
 
-    RECORD: a yes/no column. Its marked value is an indicator's bad value, and otherwise 1.
-        (marked years in the window, known years in it, its length, last marked year, last known
-        year). The window is the last three years, or fewer if the data is shorter.
-    AMOUNT: a number. (its `Band` among the register,)
-    INDUSTRY, REGION: (the group's rate of incidents over the average, or -1 if it is unknown,)
-    COVERAGE: how much is on record. (years with a known outcome, the last of them)
-    RISK: a greenwashing or ESG risk that has a weight. (1 if it is high, 0 if not, -1 if unknown,)
-    OTHER: whatever has no driver of its own. (0,)
+    RECORD is a yes/no column, whose marked value is an indicator's bad value and otherwise 1. It
+    has five facts: the marked years in the window, the known years in it, the window's length, the
+    last marked year and the last known year. The window is the last three years, or fewer if the
+    data is shorter.
+
+    AMOUNT is a number. Its fact is its `Band` among the register.
+
+    INDUSTRY and REGION have as their fact the group's rate of incidents divided by the overall
+    rate, or -1 if the group is unknown.
+
+    COVERAGE is how much is on record. Its facts are the number of years with a known outcome, and
+    the last of them.
+
+    RISK is a greenwashing or ESG risk that has a weight. Its fact is 1 if the risk is high, 0 if it
+    is not, and -1 if it is unknown.
+
+    OTHER gathers whatever has no driver of its own. Its fact is always 0.
     """
 
     RECORD = "record"
@@ -46,11 +55,11 @@ class Band(IntEnum):
 class Driver:
     """One reason: a group of features, such as all that is known of an enterprise's violations.
 
-    column: the column of a RECORD or an AMOUNT, the code of a RISK, else "".
-    facts: (distinct, f) the figures that its sentence quotes, rounded as they are spoken, so that
-        each sentence is worded once however many enterprises share it.
+    column: the column of a RECORD or an AMOUNT, the code of a RISK, and otherwise "".
+    facts: a row for each distinct set of figures that the reason's sentence quotes. They are
+        rounded as they are shown, so a sentence is worded once however many enterprises share it.
     fact_of: (enterprises,) each enterprise's row of `facts`.
-    leaning: (distinct,) -1 if the fact sounds bad, 1 if it sounds good, 0 if neither.
+    leaning: for each row of `facts`, -1 if it reads as bad news, 1 as good news, and 0 as neither.
     """
 
     topic: Topic
@@ -61,7 +70,7 @@ class Driver:
 
     @property
     def ordinary(self) -> Bools:
-        """(distinct,) the facts that say only "about average", which is no reason."""
+        """For each row of `facts`, whether it says only "about average", which is no reason."""
         if self.topic is Topic.AMOUNT:
             return np.asarray(self.facts[:, 0] == Band.MIDDLE)
         return np.asarray((self.facts[:, 0] == 1) & (self.topic in (Topic.INDUSTRY, Topic.REGION)))

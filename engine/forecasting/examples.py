@@ -11,14 +11,20 @@ from engine.forecasting.history import History, YearlyRows
 from engine.forecasting.peers import PeerRates
 
 YEAR_WEIGHT = 0.65
-"""What an example counts for, beside one from the year after it."""
+"""The weight of an example, relative to one from the year after it."""
 _RARER_PER_YEAR, _COMMONER_PER_RARER, _LEAST_PER_YEAR = 6000, 2.0, 1500
+# So many incidents with no clean outcome cannot be chance: the year lists only offenders.
 _TOO_MANY_FOR_CHANCE = 15
 
 
 @dataclass(frozen=True, eq=False)
 class TargetExamples:
-    """One target's examples in one year. `rows` are columns of the year's shared block."""
+    """One target's examples in one year.
+
+    rows: each example's position in the year's `shared` features.
+    own: the features that only this target uses.
+    labels, weights: 1 for the marked value, and the inverse of the chance of being sampled.
+    """
 
     rows: Ints
     own: FeatureBlock
@@ -28,7 +34,12 @@ class TargetExamples:
 
 @dataclass(frozen=True, eq=False)
 class YearExamples:
-    """last: (k, rows) each indicator's last known value before the year."""
+    """The examples whose outcomes are of one year. Their features are from before it.
+
+    shared: the features that all targets use, for every enterprise that any target sampled.
+    last: (k, enterprises) each indicator's last known value before the year.
+    samples: the examples of each target, by its column.
+    """
 
     year: int
     shared: FeatureBlock
@@ -38,12 +49,15 @@ class YearExamples:
 
 @dataclass(eq=False)
 class ExampleCollector:
-    """Gathered during a replay. A blank outcome is no example, nor is an enterprise's first row.
+    """Collects examples year by year, while `YearlyRows.replay` brings a History forward.
 
-    wanted: whether the method learns; if not, only `years_known` is counted.
-    years_known: (targets,) in how many finished years each has any value.
-    cases: (targets, 2) how many outcomes were clear and marked, before sampling.
-    follow_ups: (targets,) how many of them had an earlier value of the same target.
+    A blank outcome is no example, and nor is an enterprise's first row, which has no past.
+
+    codes: (2,) how many industry codes there are, and how many region codes.
+    keeps_examples: False for a method that does not learn. Then only `years_known` is counted.
+    years_known: (targets,) in how many finished years each target has any value.
+    cases: (targets, 2) how many outcomes were clear and how many marked, before sampling.
+    follow_ups: (targets,) how many of those outcomes had an earlier value of the same target.
     """
 
     yearly: YearlyRows
@@ -58,7 +72,7 @@ class ExampleCollector:
         self.follow_ups = np.zeros(targets, np.int64)
 
     def gather(self, year: int, encoded: Floats, history: History) -> None:
-        """`history` ends before `year`, whose records are `lines`."""
+        """Add the examples of `year`, whose values are `encoded`. `history` must end before it."""
         columns = self.yearly.columns
         outcomes = encoded[: columns.finding + 1]
         known = ~np.isnan(outcomes) & (year <= self.yearly.finished)
@@ -73,7 +87,7 @@ class ExampleCollector:
         peers = PeerRates.of(history, columns, self.codes)
         quota = max(_RARER_PER_YEAR * YEAR_WEIGHT ** (self.yearly.finished - year), _LEAST_PER_YEAR)
         rough_risk = _rough_risk(columns, history, peers)
-        # Enterprises are numbered in the order of their ids, so no order of rows can move the draw.
+        # Enterprises are numbered in the order of their ids, so the order of rows changes nothing.
         lottery = np.random.default_rng(year).random(len(history), np.float32)
         drawn = {}
         for target in map(int, np.flatnonzero(known.any(axis=1))):
@@ -102,7 +116,7 @@ class ExampleCollector:
 
 
 def _rough_risk(columns: Columns, history: History, peers: PeerRates) -> Floats:
-    """A rough guess at each one's chance of an incident."""
+    """A quick estimate of each enterprise's chance of an incident, used only for sampling."""
     column = columns.finding
     rate = peers.overall[column].astype(np.float32)
     expected = np.minimum(rate * np.exp(sum(peers.shifts(column, history))), 1)
@@ -113,9 +127,10 @@ def _rough_risk(columns: Columns, history: History, peers: PeerRates) -> Floats:
 def _sampling_chances(
     marked: Bools, clear: Bools, quota: float, rough_risk: Floats | int
 ) -> Floats:
-    """Each one's chance of being an example; its weight is the inverse.
+    """Each enterprise's chance of being sampled as an example.
 
-    The rarer outcome is kept first. Of the clear records, those that look prone teach the most.
+    Up to `quota` of the rarer outcome are kept, and about twice as many of the commoner. Clear
+    outcomes are drawn in proportion to `rough_risk`, since those that look risky teach the most.
     """
     cases, others = int(np.count_nonzero(marked)), int(np.count_nonzero(clear))
     most = max(_COMMONER_PER_RARER * min(cases, others, quota), _LEAST_PER_YEAR)

@@ -17,13 +17,19 @@ _SHARED_INDICATORS = 16
 _CYCLE_YEARS = 5
 _GROUPS: tuple[DriverKey, ...] = ((Topic.INDUSTRY, ""), (Topic.REGION, ""))
 _COVERAGE: DriverKey = (Topic.COVERAGE, "")
-# How firmly a coefficient is held to what is expected of it, beside that of any other column.
+# Penalty factors for a target's own record, its peers' rates, and the last value of a credential
+# or status. They are below the usual 1, so the data moves these coefficients more freely.
 _OWN, _OWN_PEERS, _STATE = 0.6, 0.3, 0.05
 
 
 @dataclass(frozen=True)
 class FeatureRole:
-    """The driver that a feature speaks for, and its coefficient until the data says otherwise."""
+    """How the model treats one feature.
+
+    driver: the reason under which the feature's SHAP value is shown.
+    penalty_factor: scales the ridge that draws its coefficient toward `prior`.
+    prior: the coefficient that it has until the data says otherwise.
+    """
 
     driver: DriverKey
     penalty_factor: float = 1.0
@@ -35,14 +41,14 @@ type Feature = tuple[FeatureRole, Floats | Bools | Ints]
 
 @dataclass(frozen=True, eq=False)
 class FeatureBlock:
-    """values: (features, enterprises)"""
+    """Some features: a role for each, and their (features, enterprises) values."""
 
     roles: tuple[FeatureRole, ...]
     values: Floats
 
 
 class Features:
-    """The features of some enterprises for one year: a shared block, and one for each target."""
+    """Builds the features that forecast `year` from a History that ends before it."""
 
     def __init__(self, columns: Columns, history: History, peers: PeerRates, year: int) -> None:
         self._columns, self._history, self._peers, self._year = columns, history, peers, year
@@ -50,9 +56,11 @@ class Features:
         self._cell = peers.cell_of(history)
 
     def shared(self) -> FeatureBlock:
+        """The features that every target's model uses."""
         return _block(*self._other_records(), *self._amounts(), *self._coverage())
 
     def own(self, target: int) -> FeatureBlock:
+        """The features of one target alone: the enterprise's record of it, and its peers'."""
         return _block(*self._own_record(target), *self._own_peers(target))
 
     def _other_records(self) -> Iterator[Feature]:
@@ -62,7 +70,7 @@ class Features:
             yield from self._rates(column, FeatureRole((Topic.RECORD, columns.names[column])))
 
     def _rates(self, column: int, role: FeatureRole) -> Iterator[Feature]:
-        """Each starts at the overall mean, which counts for one year."""
+        """The recent and the lasting mean, less the overall mean and shrunk toward it by a year."""
         history, mean = self._history, self._overall[column]
         for total, years in (
             (history.recent[column], history.recent_years[column]),
@@ -71,6 +79,7 @@ class Features:
             yield role, (total - mean * years) / (years + 1)
 
     def _last(self, column: int) -> Floats:
+        """The last known value less the overall mean, so that an unknown one counts as average."""
         last = self._history.last[column]
         return np.asarray(np.where(np.isnan(last), 0, last - self._overall[column]))
 
@@ -85,6 +94,7 @@ class Features:
                 yield from ((role, shift) for shift in self._peers.size_shifts(column, history))
 
     def _coverage(self) -> Iterator[Feature]:
+        """How much is on record: which years have outcomes, and how new the enterprise is."""
         history, column, role = self._history, self._columns.finding, FeatureRole(_COVERAGE, _OWN)
         last_year, first_year = history.last_year[column], history.first_year[0]
         age = np.maximum(self._year - last_year, 1).astype(np.float32)
@@ -129,7 +139,7 @@ class Features:
 
 
 def factorised_role(columns: Columns, target: int) -> FeatureRole:
-    """The MEBF++ score mostly repeats an indicator's own last value, so it speaks for that."""
+    """The MEBF++ score mostly repeats an indicator's last value, so it is shown as its record."""
     return FeatureRole((Topic.RECORD, columns.names[target]))
 
 

@@ -1,4 +1,4 @@
-"""What every method starts from, worked out once, and the step from there to a Forecast."""
+"""A fitted method, and the step from a History to a Forecast."""
 
 from dataclasses import dataclass
 
@@ -21,13 +21,13 @@ from engine.problems import Problem
 from engine.progress import Progress, unwatched
 
 _CHUNK_CELLS = 12_000_000
-# The weight of a single outcome that is seven years old.
+# A single outcome's weight in `History.lasting_years` falls below this after seven years.
 _LITTLE_HISTORY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
 class FittedMethod:
-    """All that turns a History into a Forecast."""
+    """A forecaster, with everything else that it needs to turn a History into a Forecast."""
 
     method: Method
     yearly: YearlyRows
@@ -44,7 +44,11 @@ class FittedMethod:
         facts: DriverFacts | None,
         progress: Progress = unwatched,
     ) -> Forecast:
-        """Without a witness, the Explanation has no drivers."""
+        """Forecast the enterprises of `history`, which `enterprises` names in the same order.
+
+        Pass None as `facts` to save memory when no reasons are needed. The Forecast's explanation
+        then has no drivers and no SHAP values.
+        """
         columns, size = self.yearly.columns, len(history)
         count, drivers = columns.finding, len(self.driver_list)
         factorised = factorised_risks(columns, self.factorisation, history.last, self.peers)
@@ -83,7 +87,7 @@ class FittedMethod:
         )
 
     def _has_little_history(self, history: History) -> np.ndarray:
-        """No outcome in six years, or a single one where the data spans more than two years."""
+        """No outcome in about seven years, or only one where the data spans three or more."""
         column, yearly = self.yearly.columns.finding, self.yearly
         faded = history.lasting_years[column] < _LITTLE_HISTORY
         single = np.bitwise_count(history.known_bits[column]) < 2

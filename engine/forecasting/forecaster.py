@@ -1,4 +1,4 @@
-"""The one contract that every forecasting method keeps."""
+"""The protocol that every forecasting method follows."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,11 +9,11 @@ from engine.forecasting.history import History
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """Chances of each indicator's bad value.
+    """A forecaster's chances of each indicator's bad value.
 
     risks: (k, n)
-    finding: (n,) of any incident, or None if the method does not model it.
-    contributions: (k, drivers, n) which total the risk less the forecaster's base.
+    finding: (n,) the chance of any incident, or None if the method does not model it.
+    contributions: (k, drivers, n) SHAP values, which total each risk less the forecaster's `base`.
     """
 
     risks: Floats

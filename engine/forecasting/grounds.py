@@ -1,4 +1,4 @@
-"""What every method starts from, worked out once, and the step from there to a Forecast."""
+"""The training data that every method starts from, worked out once for a Panel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,10 +36,12 @@ from engine.tables.panel import Panel
 
 @dataclass(frozen=True, eq=False)
 class Grounds:
-    """A Panel replayed to its last year.
+    """All that is known at the end of a Panel's last year. Any method can be fitted from it.
 
-    register, factorised: the register's History, and the risks that MEBF++ gives it.
-    targets: what `combined` can learn; empty unless it is the method of the settings.
+    examples, targets: what `combined` learns from, and the targets that it can learn. Both are
+        empty unless the settings name `combined`.
+    register: the History of the register's sites.
+    factorisation, factorised: MEBF++ fitted to their last known values, and its (k, n) risks.
     """
 
     settings: ForecastSettings
@@ -113,11 +115,11 @@ class Grounds:
         )
 
     def unexplained(self, method: Method, sites: pd.DataFrame, progress: Progress) -> Forecast:
-        """The register's Forecast without its SHAP values, which are most of its size."""
+        """Fit a method and forecast the register, leaving out the SHAP values to save memory."""
         fitted = self.fit(method, part(progress, 0, 0.7))
         return fitted.forecast(self.register, sites, None, part(progress, 0.7, 1))
 
 
 def place_register(history: History, groups: Ints) -> None:
-    """The register's own industry and region stand, where it gives them."""
+    """Overwrite the History's industry and region with the register's, where it gives them."""
     np.copyto(history.groups, groups, where=groups > 0)

@@ -10,18 +10,23 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.forecasting.columns import Columns
 
-# What a year-old record weighs beside a new one, in the recent and in the lasting record.
+# The weight of a year-old value relative to a new one, in the recent and in the lasting sums.
 _RECENT, _LASTING = 0.5, 0.9
 
 
 @dataclass(eq=False)
 class History:
-    """Arrays are (lines, enterprises), with lines as in `Columns`. A year of 0 is "never".
+    """A running summary of the years so far. A year of 0 means "never".
+
+    Arrays are (columns, enterprises), with the columns in the order of `Columns.names`.
 
     last, last_year: the last known value (NaN if none) and its year.
-    recent, lasting: sums of the known values, in which older years count for less.
-    recent_years, lasting_years: the same sums of 1 for each known value.
-    known_bits, marked_bits: a bit for each of the last 32 years, the latest lowest.
+    recent, lasting: sums of the known values in which older years count for less. The recent sum
+        forgets quickly, and the lasting one slowly.
+    recent_years, lasting_years: the same sums with 1 for each known value. A sum divided by its
+        years is a weighted mean.
+    known_bits, marked_bits: whether the value was known, and whether it was marked, as one bit for
+        each of the last 32 years. The lowest bit is the latest year.
     groups: (2, enterprises) the codes of the last known industry and region; 0 is unknown.
     first_year: (1, enterprises) the first year with a row.
     """
@@ -57,14 +62,17 @@ class History:
         return int(self.last.shape[1])
 
     def of(self, who: Ints | slice) -> Self:
-        """For some of the enterprises."""
+        """The History of some of the enterprises."""
         arrays = (getattr(self, each.name) for each in fields(self))
         if isinstance(who, slice):
             return type(self)(*(each[:, who] for each in arrays))
         return type(self)(*(each.take(who, axis=1) for each in arrays))
 
     def record(self, year: int, encoded: Floats, elapsed: int, finished: bool) -> None:
-        """An unfinished year moves on only the records that it adds to."""
+        """Add one year's (columns, enterprises) values, `elapsed` years after the last ones.
+
+        A finished year ages every record. An unfinished one ages only the records that it adds to.
+        """
         known = ~np.isnan(encoded)
         np.copyto(self.last, encoded, where=known)
         np.copyto(self.last_year, year, where=known)
@@ -83,12 +91,15 @@ class History:
 
 @dataclass(frozen=True, eq=False)
 class YearlyRows:
-    """The rows of a Panel, or of one enterprise, ready to be replayed.
+    """The rows of a Panel, or of one enterprise, as arrays from which a History is built.
 
-    who, years: (rows,) each row's enterprise, out of `size`, and its year.
-    groups: (2, rows) the codes of its industry and region.
-    finished: the last finished year of the indicator data.
-    latest: the last year that counts, which is later only if it is unfinished.
+    values: the (rows,) values of each column, by name.
+    who, years: (rows,) each row's enterprise number and its year.
+    groups: (2, rows) the codes of each row's industry and region.
+    size: the number of enterprises.
+    calendar: the years that count, in order.
+    finished: the last finished year in which an indicator is known.
+    latest: the last year that counts. It differs from `finished` only if it is unfinished.
     """
 
     columns: Columns
@@ -106,7 +117,7 @@ class YearlyRows:
         return {year: np.flatnonzero(self.years == year) for year in self.calendar}
 
     def values_in(self, year: int) -> Floats:
-        """(lines, enterprises) what one year records."""
+        """(columns, enterprises) one year's encoded values, NaN for an enterprise with no row."""
         rows = self.rows[year]
         given = [self.values[name][rows] for name in self.columns.names if name]
         encoded = np.full((len(self.columns.names), self.size), np.nan, np.float32)
@@ -114,7 +125,11 @@ class YearlyRows:
         return encoded
 
     def replay(self, history: History) -> Iterator[tuple[int, Floats]]:
-        """Yield each year's lines while `history` still ends before it, then add them to it."""
+        """Bring `history` forward through the calendar.
+
+        Each year and its values are yielded before they are added, so the caller sees the History
+        as it was before that year. This is what keeps an outcome out of its own features.
+        """
         before = self.calendar[0]
         for year in self.calendar:
             encoded = self.values_in(year)

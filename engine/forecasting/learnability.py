@@ -1,4 +1,4 @@
-"""What the records allow to be learnt, and the notes that tell the user where they fall short."""
+"""Which targets can be learnt from the data, and the notes that say where it falls short."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,10 @@ FEW_CASES = 20
 
 
 def learnable(examples: ExampleCollector, everyone: History) -> list[int]:
-    """The targets that vary and are followed over years. Any incident is one only if it is new."""
+    """The targets that take both values and are known in more than one year.
+
+    "Any incident" is left out if it only repeats one indicator.
+    """
     columns = examples.yearly.columns
     states = np.array([columns.is_state(target) for target in range(columns.finding + 1)])
     followed = np.where(states, examples.follow_ups > 0, examples.cases.sum(axis=1) > 0)
@@ -39,6 +42,7 @@ def notes_on(
     method: Method,
     unfinished_year: int | None,
 ) -> tuple[Problem, ...]:
+    """What the user should know about the limits of this forecast."""
     yearly = arranged.yearly
     varies = _varies(everyone, yearly.columns.finding)
     notes = []
@@ -73,9 +77,11 @@ def _column_notes(
 
 
 def _only_bad(last: Floats) -> bool:
+    """Whether a column is a bare list of incidents: marked for some, and blank for the rest."""
     return bool(np.isnan(last).any() and not (last == 0).any())
 
 
 def _varies(everyone: History, count: int) -> Bools:
+    """For each of the first `count` columns, whether it was ever marked and ever clear."""
     marked, known = everyone.lasting[:count], everyone.lasting_years[:count]
     return np.asarray((marked > 0).any(axis=1) & (marked < known).any(axis=1))

@@ -1,4 +1,4 @@
-"""Fit a forecasting method to a Panel, and ask the fitted Model what would change."""
+"""Fitting a forecasting method to a Panel, and asking the fitted model what would change."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence

@@ -11,25 +11,30 @@ from engine.forecasting.columns import Columns
 from engine.forecasting.history import History
 from engine.learning.loss import chance_of, log_odds
 
-# A group's own rate counts for half when its years on record, times p(1 - p), reach these.
+# A group's rate is a blend of its own and its wider group's rate p. The two weigh the same when
+# the group's years on record, times p (1 - p), reach these figures.
 _SHRINKAGE, _CELL_SHRINKAGE, _LATEST_SHRINKAGE, _SIZE_SHRINKAGE = 5.0, 8.0, 6.0, 6.0
 _BANDS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class PeerRates:
-    """Shifts in the log-odds of the marked value, each shrunk toward its wider group.
+    """How far each group's rate of each target lies from a wider group's, in log-odds.
 
-    The targets are the indicators and "any incident". An unknown group is not shifted.
+    Such a difference is called a shift. A small group's is shrunk toward 0, and an unknown industry
+    or region has none.
 
-    overall: (lines,) the mean of each line; a rate is never quite 0 or 1.
-    one_sided: (indicators,) the incidents of which no clean year is on record. Such records say
-        nothing of the rate among those looked at, so it is taken over everyone's years.
-    depth: the mean weight of a record, among the enterprises that have one.
-    lasting, latest: for industry and region, (targets, codes), over all years and over the last.
-    cell_keys, cells: each pair of industry and region, and (targets, pairs + 1) its further shift.
-    size_edges, sized: for each amount that measures size, the edges of its thirds, and
-        (2, codes x bands) the further shift of any incident within an industry and a region.
+    overall: (columns,) the mean of each column. A rate is never exactly 0 or 1.
+    never_clean: (k,) the incidents for which no clean year is on record, as in a bare list of
+        penalties. Their rate among known values would be 1, so it is taken over all years instead.
+    usual_years: the mean `lasting_years` of "any incident", among enterprises that have any.
+    lasting, latest: for industry and then region, the (targets, codes) shifts from the overall
+        rate, over all years and in the last year.
+    cell_keys, cells: a cell is one industry within one region. These are the cells that occur, and
+        their (targets, cells + 1) shifts beyond those of the industry and the region.
+    size_edges, sized: by the column of each amount that measures size, the two values between its
+        thirds, and for industry and then region the (codes x bands,) further shift of "any
+        incident" among enterprises of like size.
     """
 
     overall: Floats
@@ -108,17 +113,19 @@ class PeerRates:
         )
 
     def shifts(self, target: int, history: History) -> list[Floats]:
-        """Of each one's industry and of its region, over all years."""
+        """The (n,) shift of each enterprise's industry, then of its region, over all years."""
         return [each[target].take(g) for each, g in zip(self.lasting, history.groups, strict=True)]
 
     def latest_shifts(self, target: int, history: History) -> list[Floats]:
+        """Like `shifts`, for the last year alone."""
         return [each[target].take(g) for each, g in zip(self.latest, history.groups, strict=True)]
 
     def cell_of(self, history: History) -> Ints:
-        """Each one's column of `cells`; the last stands for a pair that nobody had."""
+        """Each enterprise's position in `cells`. A cell never seen gets the last, which holds 0."""
         return self.cell_keys.get_indexer(pd.Index(_cell_keys(history.groups)))
 
     def size_shifts(self, column: int, history: History) -> list[Floats]:
+        """Like `shifts`, for peers in the same third of the amount in `column`."""
         band = _band(history.last[column], self.size_edges[column])
         pairs = zip(self.sized[column], history.groups, strict=True)
         return [each.take(group * _BANDS + band) for each, group in pairs]
@@ -132,7 +139,11 @@ def _shift(
     wider: Floats,
     shrinkage: float,
 ) -> Floats:
-    """(targets, count) from the log-odds `wider` to each group's shrunk rate."""
+    """(targets, count) each group's log-odds less `wider`, toward which its rate is shrunk.
+
+    group: (n,) each enterprise's group, out of `count`.
+    marked, known: (targets, n) each enterprise's marked years and known years.
+    """
     ones, years = (
         np.array([np.bincount(group, each, count) for each in sums]) for sums in (marked, known)
     )
@@ -148,6 +159,6 @@ def _cell_keys(groups: Ints) -> Ints:
 
 
 def _band(values: Floats, edges: Floats) -> Ints:
-    """0 if unknown, else 1 to 3."""
+    """0 for an unknown value, and otherwise 1 to 3 for the third that it lies in."""
     known = (~np.isnan(values)).astype(np.int8)
     return np.asarray(known + (values > edges[0]) + (values > edges[1]))

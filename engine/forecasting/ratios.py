@@ -46,7 +46,7 @@ HEALTHY = {"leverage": -1} | dict.fromkeys(
     ),
     1,
 )
-"""Where accountants agree: 1 if a high value is a good sign, -1 if it is a bad one."""
+"""The ratios with an agreed reading: 1 if a high value is a good sign, -1 if it is a bad one."""
 
 # Definitions of a ratio differ a little, such as by average or closing assets. Units differ more.
 _SAME_UNIT = (0.8, 1.25)
@@ -99,7 +99,7 @@ class Numbers:
         return frozenset(filter(self._is_in_other_unit, self._formulas))
 
     def over(self, top: str, base: str = "total_assets") -> Floats:
-        """A quotient, unknown unless the base is positive: a loss over a deficit is no return."""
+        """A quotient, unknown unless the base is positive: two negatives would read as a gain."""
         return self[top] / _positive(self[base])
 
     def growth(self, line: str) -> Floats:

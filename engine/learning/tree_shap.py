@@ -1,8 +1,9 @@
 """Exact SHAP values of shallow trees, read from tables.
 
-A tree of depth 3 asks 7 questions, so every enterprise falls into one of 128 patterns of answers.
-The values are those of "From local explanations to global understanding with explainable AI for
-trees", as XGBoost's `pred_contribs` gives them, but worked out once for each pattern.
+A tree of depth 3 has 7 splits, and a row goes left or right at each, so every row has one of 128
+patterns. The values are those of "From local explanations to global understanding with explainable
+AI for trees", as XGBoost's `pred_contribs` gives them, but they are worked out once for each
+pattern and not once for each row. Deeper trees, and features with blanks, need `Booster.predict`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,7 +17,8 @@ from engine.arrays import Floats, Ints
 
 DEPTH = 3
 _NODES, _LEAVES = 2**DEPTH - 1, 2**DEPTH
-# Nodes are numbered as in a heap. For each leaf: the nodes above it, and whether it lies right.
+# Nodes are numbered as in a heap. For each leaf, `_PATHS` holds the three nodes above it and
+# `_TURNS` whether it lies right of each. `_ANSWERS` holds each pattern's turn at every node.
 _PATHS = np.array([[(_LEAVES + leaf >> up) - 1 for up in (3, 2, 1)] for leaf in range(_LEAVES)])
 _TURNS = np.array([[leaf >> up & 1 for up in (2, 1, 0)] for leaf in range(_LEAVES)])
 _ANSWERS = np.arange(2**_NODES)[:, None] >> np.arange(_NODES) & 1
@@ -24,10 +26,12 @@ _ANSWERS = np.arange(2**_NODES)[:, None] >> np.arange(_NODES) & 1
 
 @dataclass(frozen=True, eq=False)
 class ShapTables:
-    """features, thresholds: (trees, nodes) a row goes right if its value reaches the threshold.
+    """The SHAP values of an ensemble of trees, summed over the features of each driver.
 
-    tables: for each tree, the (patterns,) SHAP values of each driver that it asks about.
-    base: the mean output.
+    features, thresholds: (trees, nodes) each split. A row goes right if its value of the feature is
+        at least the threshold.
+    tables: for each tree, the (patterns,) SHAP values of each driver that it splits on.
+    base: the ensemble's mean output over its training rows.
     """
 
     features: Ints
@@ -37,7 +41,7 @@ class ShapTables:
 
     @classmethod
     def of(cls, trees: Sequence[Mapping[str, Any]], driver_of: Sequence[int]) -> Self:
-        """From XGBoost's JSON. `driver_of` gives each feature's driver."""
+        """From `Booster.trees`. `driver_of` gives the number of each feature's driver."""
         features = np.zeros((len(trees), _NODES), np.intp)
         thresholds = np.full((len(trees), _NODES), np.inf, np.float32)
         rightward, leaves = np.zeros((len(trees), _NODES)), np.zeros((len(trees), _LEAVES))
@@ -81,7 +85,11 @@ def to_outcome_unit(change: Floats, shift: Floats, slope_at_base: Floats | float
 def _unfold(
     tree: Mapping[str, Any], features: Ints, thresholds: Floats, rightward: Floats, leaves: Floats
 ) -> None:
-    """Fill a complete tree. An early leaf sends everything left, down to a copy of itself."""
+    """Write one tree into the arrays of a complete tree of depth 3.
+
+    A leaf above that depth becomes splits that send every row left, down to a copy of the leaf.
+    `rightward` gets the share of the training weight that each split sent right.
+    """
     sources = [0]
     for node in range(_NODES):
         source = sources[node]
@@ -97,9 +105,11 @@ def _unfold(
 
 
 def _shapley(features: Ints, shares: Floats, leaves: Floats) -> Floats:
-    """(trees, nodes, patterns). Each leaf is a game of the three features on its path.
+    """(trees, nodes, patterns) the Shapley value of each split's feature.
 
-    A feature that is present follows the row; one that is absent takes each branch by its share.
+    Each leaf is a cooperative game among the three features on its path. A feature that is in the
+    coalition follows the row, and one that is not takes each branch by that branch's share. Where a
+    path splits twice on one feature, the two splits are merged into one player.
     """
     follows = (_ANSWERS[:, _PATHS] == _TURNS).transpose(2, 1, 0).astype(np.float32)
     present = [np.broadcast_to(step, (len(features), *step.shape)) for step in follows]

@@ -27,7 +27,10 @@ _TRAINING_ROWS = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Shap:
-    """`values` and `pulls` are (rows, names), for some of the test rows, in the model's margin."""
+    """SHAP values for a sample of the test rows.
+
+    values, pulls: (rows, names) each feature's value, and its SHAP value in the model's margin.
+    """
 
     names: tuple[str, ...]
     values: Floats
@@ -48,15 +51,19 @@ class Shap:
 
     @property
     def leading(self) -> str:
+        """The most important driver, or the first feature if the model uses history alone."""
         return (*self.drivers, self.names[0])[0]
 
     def partner(self, at: int) -> int:
-        """The feature that best explains why like values of this one get unlike pulls."""
+        """The feature that seems to interact most with the one at position `at`.
+
+        It is the one that best explains why rows with similar values get different SHAP values.
+        """
         ranks = np.argsort(np.argsort(self.values, axis=0, kind="stable"), axis=0)
         steps = np.diff(
             np.column_stack([ranks, self.pulls[:, at]])[np.argsort(ranks[:, at])], axis=0
         )
-        # In slices, because an interaction may change its sign along the feature.
+        # Measured in slices of the feature's range, because an interaction may change its sign.
         slices = np.array_split(steps, max(1, min(5, len(steps) // 10)))
         strengths = sum(np.abs(correlate(each)[-1, :-1]) for each in slices)
         return int(np.where(np.arange(len(self.names)) == at, -1, strengths).argmax())
@@ -64,7 +71,7 @@ class Shap:
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
-    """RMSE on the training and the test rows, at each size."""
+    """The RMSE on the training and the test rows, at each number of trees or each depth."""
 
     sizes: tuple[int, ...]
     train: tuple[float, ...]
@@ -113,6 +120,7 @@ def impurity(trial: Trial) -> Floats:
 
 
 def group_of(name: str, groups: Mapping[str, Sequence[str]]) -> str:
+    """The group under which a feature is shown: one of `groups`, history, industry or other."""
     if name in HISTORY:
         return "history"
     if name in (INDUSTRY_LEVEL, "industry") or name.startswith(ONE_INDUSTRY):
@@ -121,7 +129,7 @@ def group_of(name: str, groups: Mapping[str, Sequence[str]]) -> str:
 
 
 def grouped(values: Shap, groups: Mapping[str, Sequence[str]]) -> dict[str, float]:
-    """Each group's share of the importance. Pulls within a group are summed first."""
+    """Each group's share of the importance. SHAP values within a group are summed first."""
     membership = np.array([group_of(name, groups) for name in values.names])
     sizes = {
         group: float(np.abs(values.pulls[:, membership == group].sum(axis=1)).mean())
@@ -144,7 +152,7 @@ def partial_dependence(trial: Trial, name: str) -> tuple[Floats, Floats]:
 
 
 def correlations(trial: Trial, names: Sequence[str]) -> Floats:
-    """Among some features and, last, the target, over the training rows."""
+    """The correlations among the named features and, last, the target, over the training rows."""
     train = trial.train.at_most(_TRAINING_ROWS)
     values = trial.model.preparation.filled(train.features)[:, list(map(trial.names.index, names))]
     return correlate(np.column_stack([values, train.truth]))
@@ -177,7 +185,7 @@ def complexity(trial: Trial, progress: Progress = unwatched) -> tuple[ErrorCurve
 
 
 def _rows_to_explain(trial: Trial, passes: int) -> int:
-    """How many rows to explain. Tree SHAP costs leaves times depth squared for each."""
+    """How many rows fit the budget. For each, a tree costs its leaves times its depth squared."""
     shape = trial.recipe.shape
     leaves = min(2.0**shape.depth, len(trial.train) / (2 * shape.leaf))
     cost = max(1, shape.trees) * leaves * min(shape.depth, 12) ** 2 * passes

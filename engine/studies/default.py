@@ -1,4 +1,4 @@
-"""The default set-up: a ridge line on history and features, with shallow trees on what is left."""
+"""The default set-up: a ridge regression on history and features, corrected by shallow trees."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,9 +31,9 @@ _LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
 def tested_and_fitted(
     examples: Examples, loss: Loss, tuned: TreeSettings | None, progress: Progress
 ) -> tuple[Trial, StudyModel]:
-    """The recipe tested on the latest year, and the same recipe fitted to every year.
+    """Choose the settings, test them on the latest year, and also fit them to every year.
 
-    With too few years for that test, a fifth of the firms is held out.
+    With too few years for that test, a fifth of the firms is held out instead.
     """
     latest = examples.years == examples.years.max()
     split, parts = Split.LATEST_YEAR, (examples.where(~latest), examples.where(latest))

@@ -19,6 +19,8 @@ OWN = "column"
 
 
 class Family(StrEnum):
+    """The kinds of model. `COMBINED` is the default set-up's regression with trees on top."""
+
     LAST_YEAR = "last-year"
     COMBINED = "combined"
     LINEAR = "linear"
@@ -29,13 +31,13 @@ class Family(StrEnum):
 
 @dataclass(frozen=True)
 class Cleaning:
-    """How features are screened and filled in. Blank and constant ones always go.
+    """How features are screened and filled in. Blank and constant ones are always dropped.
 
     carry: a blank takes the firm's value from an earlier year.
-    most_blank: the share of blanks above which a feature goes.
-    most_alike: the correlation above which the weaker of two features goes.
-    least_f: the F-score below which a feature goes.
-    unfavourable: a blank takes the value that is worst for the target, and not the median.
+    most_blank: the share of blanks above which a feature is dropped.
+    most_alike: the correlation above which the weaker of two features is dropped.
+    least_f: the F-score below which a feature is dropped.
+    unfavourable: a blank takes the extreme that goes with a low target, and not the median.
     """
 
     carry: bool = False
@@ -56,9 +58,11 @@ class PublishedSetUp:
     """A paper's set-up. The last of `models` is the one that is explained.
 
     same_year: features explain the target of their own year, and not of the next.
-    without: "st" and "financial" leave out those firms.
+    without: the kinds of firm that are left out, as `Firms.are` names them.
+    test_share, folds: the share of rows held out at random, and whether to cross-validate too.
     grid: the tree counts and depths that are searched for the last model.
     with_rank: the rank within each year is modelled too.
+    firm_effects: each firm's mean is subtracted from its target.
     trim: the share of training rows dropped at each end of the target.
     over: the weight of an overestimate in the loss, out of 1.
     """
@@ -82,10 +86,12 @@ class PublishedSetUp:
 
 @dataclass(frozen=True)
 class Description:
-    """needs: the target's column, or the two whose standardised gap is the target.
+    """One study, as `resources/studies.toml` describes it.
 
-    better: 1 if a high target is good, -1 if it is bad, 0 if nobody has said.
-    banded: the target is a risk, so firms get a band.
+    needs: the target's column, or the two columns whose standardised gap is the target.
+    features: the names of the paper's features, by group.
+    better: 1 if a high target is good, -1 if it is bad, and 0 if that is not known.
+    banded: the target is a risk, so firms are put in low, medium and high bands.
     """
 
     code: str

@@ -22,9 +22,12 @@ _MOST_INDUSTRIES = 20
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """features: (n, names). truth: (n,) on the modelled scale.
+    """Pairs of a firm's features and its target.
 
-    rows, origins: the Panel's rows that gave the target, and the features.
+    features: (n, names), NaN where unknown.
+    truth: (n,) the target, on the scale that is modelled.
+    rows, feature_rows: (n,) the Panel's row that gave the target, and that which gave the features.
+    firms, years: (n,) the firm's number, and the year of the target.
     """
 
     names: tuple[str, ...]
@@ -48,7 +51,10 @@ class Examples:
 
 
 def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tuple[Ints, Ints]:
-    """The rows with a target, and for each the row of its features: itself, or the one before."""
+    """The rows with a target, and for each the row of its features.
+
+    That is the firm's previous row, or with `same_year` the row itself.
+    """
     usable = ~np.isnan(values)
     if not same_year:
         usable[firms.starts] = False
@@ -57,7 +63,11 @@ def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tupl
 
 
 def history(firms: Firms, values: Floats, feature_rows: Ints, years: Ints) -> Floats:
-    """(n, HISTORY + INDUSTRY_LEVEL): the target's past as of each origin, to forecast `years`."""
+    """(n, features) the target's own past as it was known at each of `feature_rows`.
+
+    The features are those of `HISTORY` and then `INDUSTRY_LEVEL`. `values` holds the target for
+    every row of the Panel, and `years` are the years to be forecast.
+    """
     known = ~np.isnan(values)
     rows = np.flatnonzero(known)
     counts = np.zeros(len(values), int)
@@ -78,7 +88,7 @@ def history(firms: Firms, values: Floats, feature_rows: Ints, years: Ints) -> Fl
 
 
 def _industry_level(firms: Firms, values: Floats) -> Floats:
-    """How far the other firms of each row's industry stand above its year, shrunk toward nought."""
+    """For each row, how far the industry's other firms lie above that year's mean, shrunk to 0."""
     series, industries = pd.Series(values), firms.industries
     above = series - series.groupby(firms.years).transform("mean")
     peers = above.groupby([industries, firms.years], sort=False)

@@ -18,7 +18,11 @@ _MANUFACTURING = r"^C(?:\d|$)|(?<!非)制造|加工业|制品业|纺织|(?<!non-
 
 
 class Firms:
-    """Firms are numbered from 0 in the order of the table, which is sorted by id and year."""
+    """A Panel's table, with its firms numbered from 0 in the order of their ids.
+
+    numbers, years: (rows,) each row's firm and year.
+    starts, ids: (firms,) each firm's first row, and its id.
+    """
 
     def __init__(self, panel: Panel) -> None:
         self.table = panel.table
@@ -30,12 +34,12 @@ class Firms:
         self.ids = ids[self.starts]
 
     def blocks(self) -> Iterator[slice]:
-        """The rows, in runs of whole firms."""
+        """Slices that cover the table, each of about `_BLOCK` rows and never splitting a firm."""
         firsts = np.unique(self.starts[self.numbers[::_BLOCK]]).tolist()
         return map(slice, firsts, [*firsts[1:], len(self.years)])
 
     def latest(self, known: Bools, rows: Ints) -> Ints:
-        """For each row, the firm's last row up to it that is `known`, or -1."""
+        """For each of `rows`, the same firm's last row up to it where `known` holds, or -1."""
         found = np.maximum.accumulate(np.where(known, np.arange(len(known)), -1))[rows]
         return np.where(found >= self.starts[self.numbers[rows]], found, -1)
 
@@ -57,7 +61,10 @@ class Firms:
         return list(self._industries[1][1:])
 
     def are(self, kind: str) -> Bools:
-        """Rows of "st", "financial" or "manufacturing" firms."""
+        """Whether each row's firm is of a kind: "st", "financial" or "manufacturing".
+
+        ST (special treatment) is the mark that Chinese exchanges put on a firm in distress.
+        """
         if kind == "st":
             named = self.table["name"].str.match(r"\s*S?[*＊]?(?:ST|PT)\s*[一-鿿]").to_numpy(bool)
             return named | self._flagged("is_st")
@@ -78,7 +85,7 @@ def taken(values: Floats, rows: Ints) -> Floats:
 
 
 def standardised(values: Floats, industries: Ints, years: Ints | int = 0) -> Floats:
-    """z-scores within industry and year, or within the year where that has too few or no spread."""
+    """z-scores within industry and year. A small or uniform industry is set against its year."""
     frame = pd.DataFrame({"value": values, "industry": industries, "year": years})
 
     def within(*keys: str) -> Floats:

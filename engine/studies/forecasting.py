@@ -27,7 +27,7 @@ from engine.studies.problems import StudyProblem
 from engine.studies.risk import LOW, levels_of
 from engine.studies.scores import Score, SetUp, Split, score
 from engine.studies.study import COVERAGE, OWN_HISTORY, Study, StudyVerdict, driver_levels
-from engine.studies.targets import INDEX, ObservedTarget, TargetScale, observe
+from engine.studies.targets import INDEX, ObservedTarget, observe
 from engine.studies.trials import FEWEST_TESTED, FEWEST_TRAINING, Trial
 from engine.tables.panel import IDENTITY, Panel
 
@@ -37,10 +37,12 @@ _RECENT_YEARS = 3
 
 @dataclass(frozen=True, eq=False)
 class Inquiry:
-    """A Study, with what the analyst's tools need of it. It is not saved.
+    """A Study, with the models and data that charts, tuning and what-ifs need. It is not saved.
 
     trial: the default set-up as it was tested; None if there was too little to learn from.
-    model, features: what forecast the Study's firms; None unless it showed skill.
+    model, features: the model that forecast the Study's firms, and their features. Both are None
+        unless the model showed skill.
+    tuned: the tree settings from tuning, if they were used.
     """
 
     study: Study
@@ -59,6 +61,7 @@ def inquire(
     progress: Progress = unwatched,
     tuned: TreeSettings | None = None,
 ) -> Inquiry:
+    """Run a study in the default set-up, with the `tuned` tree settings if there are any."""
     firms = Firms(panel)
     observed = observe(panel, firms, description)
     values = observed.target.modelled(observed.values)
@@ -104,13 +107,14 @@ def inquire(
 def _feature_names(panel: Panel, description: Description, observed: ObservedTarget) -> list[str]:
     wanted = {*columns_of(panel.table), *obtainable(panel.table, description.feature_names)}
     excluded = set(AMOUNT_LINES) if "total_assets" in wanted else set()
-    # Derived, it only restates size and age, and the three would get large opposite pulls.
+    # When it is derived, this index only restates size and age, and the three features would get
+    # large SHAP values of opposite signs.
     excluded |= {"financing_constraints"} - set(panel.numbers)
     return sorted(wanted - excluded - {observed.target.name, *HISTORY, INDUSTRY_LEVEL})
 
 
 def _listed(firms: Firms, values: Floats, present: Ints, latest: int, known: Floats) -> Bools:
-    """Firms with a recent target, and those of the latest year of which anything is known."""
+    """The firms to list: those with a recent target, or anything known in the latest year."""
     last = firms.latest(~np.isnan(values), present)
     is_recent = (last >= 0) & (firms.years[last] > latest - _RECENT_YEARS)
     is_known = (last >= 0) | ~np.isnan(known).all(axis=1)
@@ -125,12 +129,12 @@ def _as_recorded(
     latest: int,
     notes: tuple[Problem, ...],
 ) -> Study:
-    """The Study before anything is learnt: each firm stays as it was last known."""
+    """The Study before anything is learnt, in which the forecast is the last known value."""
     last = firms.latest(~np.isnan(observed.values), rows)
     current, unknown = taken(observed.values, last), np.full(len(rows), np.nan)
     forecast = current
-    if observed.target.scale is TargetScale.YES_NO:
-        # One year's yes is no certainty of the next.
+    if observed.target.is_yes_no:
+        # A yes in one year does not make the next certain, so it moves halfway to the mean.
         forecast = (current + np.nanmean(observed.values)) / 2
     sides = observed.sides
     return Study(
@@ -157,8 +161,9 @@ def _as_recorded(
 def _with_model(
     inquiry: Inquiry, examples: Examples, features: Floats, progress: Progress
 ) -> Inquiry:
+    """Fit and test the model, and replace the Study's forecast if the test gives reason to."""
     study = inquiry.study
-    target, loss = study.target, Loss(logistic=study.target.scale is TargetScale.YES_NO)
+    target, loss = study.target, Loss(logistic=study.target.is_yes_no)
     trial, model = tested_and_fitted(examples, loss, inquiry.tuned, part(progress, 0, 0.85))
     scores = _forward_scores(inquiry, trial)
     if not has_skill(trial.test.truth, trial.predicted):
@@ -221,8 +226,8 @@ def _forward_scores(inquiry: Inquiry, trial: Trial) -> tuple[Score, ...]:
 
 
 def _interval(study: Study, centres: Floats, errors: Floats) -> tuple[Floats, Floats]:
-    """From the errors on unseen rows. A chance needs none."""
-    if study.target.scale is TargetScale.YES_NO:
+    """Each firm's interval, from the `errors` on unseen rows. A yes/no target has none."""
+    if study.target.is_yes_no:
         return study.low, study.high
     tail = max(0, (1 - COVERAGE * (1 + 1 / len(errors))) / 2)
     below, above = np.quantile(errors, [tail, 1 - tail])
@@ -232,7 +237,7 @@ def _interval(study: Study, centres: Floats, errors: Floats) -> tuple[Floats, Fl
 def _with_drivers(
     study: Study, names: tuple[str, ...], model: StudyModel, features: Floats, pulls: Floats
 ) -> Study:
-    """The features of the target's own past become one driver."""
+    """Add the SHAP values to a Study, with those of the target's own past summed into one."""
     kept = model.preparation.kept
     is_past = np.isin(names, HISTORY)[kept]
     others = kept[~is_past]
@@ -247,7 +252,7 @@ def _with_drivers(
 
 
 def _banded(study: Study) -> Study:
-    """A firm that has never been rated gets no band, and no gap under nought is greenwashing."""
+    """Add the risk bands. An unrated firm has none, and a greenwashing index up to 0 is low."""
     badness = np.where(np.isnan(study.current), np.nan, -study.target.better * study.basis)
     levels = levels_of(badness)
     if study.target.name == INDEX:

@@ -1,4 +1,7 @@
-"""Two reasons to look, for a bureau that owns no ratings. Neither is a paper's measure."""
+"""Two formulas that stand in for the greenwashing and ESG studies where there are no ratings.
+
+Neither is a paper's measure. Each gives a reason to look at a firm, and not a finding.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +27,7 @@ _WEIGHTS = {"incident_chance": 0.5, "certificates_lacking": 0.25, "financial_dis
 
 
 def offered(indicators: Sequence[Indicator]) -> tuple[str, ...]:
-    """The indications that these indicators allow."""
+    """The indications that can be worked out. Claims need both a credential and an incident."""
     kinds = {each.kind for each in indicators} - {Kind.STATUS}
     return (CLAIMS, INDICATION)[2 - len(kinds) :]
 
@@ -36,6 +39,7 @@ def indicate(
     indicators: Sequence[Indicator],
     progress: Progress = unwatched,
 ) -> Study:
+    """Work out the indication `code` for the register of a Forecast."""
     firms = Firms(panel)
     places = positions_in(firms.ids, np.asarray(forecast.enterprises["id"]))
     work = _claims if code == CLAIMS else _indication
@@ -50,7 +54,10 @@ def _claims(
     indicators: Sequence[Indicator],
     progress: Progress,
 ) -> Study:
-    """z(credentials held) - z(clean record), within the industry."""
+    """Claims against record: z(share of credentials held) - z(clean record), by industry.
+
+    `places` gives each enterprise of the forecast its number in `firms`, or -1.
+    """
     incidents, known = np.zeros((2, len(firms.ids)))
     is_recent = firms.years > forecast.latest_year - RECORD_YEARS
     is_finished = firms.years != (panel.unfinished_year or 0)
@@ -68,7 +75,7 @@ def _claims(
     def gap(claims: Floats, record: Floats) -> Floats:
         is_known = ~np.isnan(claims + record)
         sides = [standardised(np.where(is_known, s, np.nan), industries) for s in (claims, record)]
-        # Where nobody differs from anybody, everybody is at the average.
+        # If all firms have the same value, the z-score is undefined and counts as 0.
         both: Floats = np.nan_to_num(np.column_stack(sides))
         both[~is_known] = np.nan
         return both
@@ -93,7 +100,7 @@ def _indication(
     indicators: Sequence[Indicator],
     progress: Progress,
 ) -> Study:
-    """0 to 100. A part that is unknown for a firm counts at the average."""
+    """The ESG risk indication, 0 to 100. A part that is unknown for a firm counts as average."""
     distress = taken(_distress(firms, forecast.latest_year, progress), places)
     last = forecast.last_value
     recorded = np.ceil(_bad_share(forecast, last, indicators, Kind.INCIDENT))
@@ -126,6 +133,7 @@ def _study(
     levels: Ints,
     parts: dict[str, Floats],
 ) -> Study:
+    """A Study of a formula, with no interval and as yet no SHAP values."""
     shape = (len(current), len(parts))
     return Study(
         code=code,
@@ -150,7 +158,10 @@ def _study(
 def _bad_share(
     forecast: Forecast, values: Floats, indicators: Sequence[Indicator], kind: Kind
 ) -> Floats:
-    """The mean, over the known indicators of a kind, of the chance or the fact of the bad value."""
+    """Each enterprise's mean chance of the bad value, over its known indicators of one kind.
+
+    `values` is (n, k), and holds either chances of a 1 or recorded 0s and 1s.
+    """
     chosen = [each for each in indicators if each.kind is kind]
     columns = values[:, [forecast.names.index(each.name) for each in chosen]]
     return _known_mean(np.where([each.bad for each in chosen], columns, 1 - columns))

@@ -1,4 +1,4 @@
-"""Every model of a study is a line, trees, or trees on top of a line, with exact SHAP values."""
+"""Fitting a study's model: a linear one, trees, or trees on top of a linear one."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -26,7 +26,12 @@ _ROWS_AT_ONCE = 2000
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """`penalty` is the ridge on the line's coefficients."""
+    """Everything that decides how a model is fitted.
+
+    shape: the settings of its trees. A linear model has 0 trees.
+    penalty: the ridge on the linear model's coefficients.
+    tuned_by: the optimiser that chose `shape`, if any did.
+    """
 
     family: Family
     shape: TreeSettings
@@ -37,16 +42,21 @@ class ModelSpec:
 
     @property
     def tree_loss(self) -> Loss:
-        """A forest averages shares of yes, where the other families add log-odds."""
+        """The loss to fit by. A forest averages 0s and 1s, so it never works in log-odds."""
         return Loss(over=self.loss.over) if self.family is Family.FOREST else self.loss
 
     def with_trees(self, **sizes: int) -> Self:
+        """A copy with some fields of its TreeSettings changed."""
         return replace(self, shape=replace(self.shape, **sizes))
 
 
 @dataclass(frozen=True, eq=False)
 class StudyModel:
-    """A margin is `level`, plus the line through `centre`, plus `share` of the trees' sum."""
+    """A fitted model, which takes features as `Examples` holds them.
+
+    Its margin is `level`, plus the terms of `linear`, plus `tree_weight` times the sum of the
+    booster's trees. Either of the two parts may be absent.
+    """
 
     preparation: Preparation
     loss: Loss
@@ -91,7 +101,7 @@ class StudyModel:
         return base, pulls
 
     def interactions(self, features: Floats) -> Floats:
-        """(n, kept, kept) SHAP interaction values of the trees. A line has none."""
+        """(n, kept, kept) SHAP interaction values of the trees. The linear part has none."""
         return self.tree_weight * self._from_trees(features, Output.INTERACTIONS)[:, :-1, :-1]
 
     def _from_trees(self, features: Floats, output: Output) -> Floats:
@@ -99,7 +109,7 @@ class StudyModel:
         return self.booster.predict(self.preparation.for_trees(features), output)
 
     def rows(self, examples: Examples) -> TreeData:
-        """What trees on top of this model learn from."""
+        """The examples as trees take them, starting from this model's margins."""
         features = examples.features
         return TreeData(
             self.preparation.for_trees(features), examples.truth, self.margins(features)
@@ -117,7 +127,7 @@ def fit(train: Examples, recipe: ModelSpec, progress: Progress = unwatched) -> S
 
 
 def fit_without_trees(train: Examples, recipe: ModelSpec, *penalties: float) -> list[StudyModel]:
-    """The model before any tree, for each penalty: a line, or only a level."""
+    """For each penalty, the model that trees are added to: a linear one, or only a constant."""
     with one_blas_thread():
         return _fit_without_trees(train, recipe, penalties)
 

@@ -29,11 +29,16 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """`fates` covers every feature, and the arrays those that are `kept`.
+    """What was learnt about the features, to be applied to any rows.
 
-    robust: the default set-up's way, in which a blank is information and a long tail is tamed.
-        Otherwise blanks are filled in, and features are scaled from 0 to 1.
-    flagged: positions among `kept` whose blanks get a term of their own in a linear model.
+    fates, kept: what became of every feature, and the positions of those that are used. The arrays
+        below have one entry for each kept feature.
+    robust: True in the default set-up, where a blank is information and long tails are compressed.
+        Otherwise blanks are only filled in, and features are scaled from 0 to 1.
+    fill, low, high, spread: the value that a blank takes, the least and the greatest value, and a
+        measure of spread like the standard deviation.
+    compressed: whether values far from the median are drawn in, by arcsinh.
+    flagged: the positions among `kept` whose blanks get a yes/no term in a linear model.
     """
 
     fates: tuple[Fate, ...]
@@ -54,7 +59,7 @@ class Preparation:
         return features[:, self.kept] if self.robust else self.filled(features)
 
     def for_linear(self, features: Floats) -> Floats:
-        """(n, kept + flagged)"""
+        """(n, kept + flagged) the filled and scaled features, then a 1 for each flagged blank."""
         values = self.filled(features)
         if not self.robust:
             return (values - self.low) / (self.high - self.low)
@@ -105,7 +110,11 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
 def _screen(
     fates: np.ndarray, alike: Floats, fit: Floats, spared: Bools, rows: int, cleaning: Cleaning
 ) -> None:
-    """By correlation and then by F-score, taking the strongest features first."""
+    """Mark in `fates` the features that repeat a stronger one, or are too weak.
+
+    alike, fit: the features' correlations with one another, and with the target.
+    spared: the features that are kept whatever those are.
+    """
     f_scores = fit**2 / np.maximum(1 - fit**2, 1e-12) * (rows - 2)
     kept: list[int] = []
     for at in np.argsort(-np.where(spared, np.inf, f_scores), kind="stable").tolist():

@@ -37,9 +37,10 @@ MOST_EXAMPLES = 30_000
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """forward: every model on the same firms of the latest year, on the default's scale.
+    """The scores of the paper's models and ours.
 
-    own: the paper's models on its own split, in its own unit.
+    forward: every model on the same firms of the latest year, on the default set-up's scale.
+    own: the paper's models on the paper's random split, in the paper's unit.
     trials: the paper's main model, by set-up.
     """
 
@@ -52,11 +53,11 @@ class Comparison:
 def compare(
     inquiry: Inquiry, progress: Progress = unwatched, tuning: Tuning | None = None
 ) -> Comparison:
-    """`tuning` adds each optimiser's best to the models, and its winner is the one explained."""
-    published, is_yes_no = (
-        inquiry.description.published,
-        inquiry.study.target.scale is TargetScale.YES_NO,
-    )
+    """Fit and score the paper's models.
+
+    `tuning` adds each optimiser's best model, and its winner becomes the main model.
+    """
+    published, is_yes_no = inquiry.description.published, inquiry.study.target.is_yes_no
     examples, notes = _examples(inquiry, part(progress, 0, 0.05))
     is_test = _held_out(published, examples)
     if not has_enough_rows(examples.where(~is_test), examples.where(is_test)):
@@ -112,7 +113,10 @@ def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples,
 
 
 def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
-    """What became of each of the paper's features, then of any other. None: it was not offered."""
+    """What became of each of the paper's features, and then of the trial's other features.
+
+    None means that the data has the feature, but the trial was not given it.
+    """
     table, wanted = inquiry.firms.table, inquiry.description.feature_names
     present = {
         *obtainable(table, wanted),
@@ -161,16 +165,13 @@ def _held_out(published: PublishedSetUp, examples: Examples) -> Bools:
 
 
 def _earlier(train: Examples) -> Examples:
-    """Settings are chosen without the latest year, for the forward test's sake."""
+    """The rows before the latest year, if they are enough, so that no setting is chosen on it."""
     earlier = train.where(train.years < train.years.max())
     return earlier if len(earlier) >= FEWEST_TRAINING else train
 
 
 def _recipes(inquiry: Inquiry) -> list[ModelSpec]:
-    published, is_yes_no = (
-        inquiry.description.published,
-        inquiry.study.target.scale is TargetScale.YES_NO,
-    )
+    published, is_yes_no = inquiry.description.published, inquiry.study.target.is_yes_no
     loss = Loss(logistic=True) if is_yes_no else Loss(over=published.over)
     return [
         ModelSpec(each.family, each.shape, loss, published.cleaning) for each in published.models
@@ -180,7 +181,10 @@ def _recipes(inquiry: Inquiry) -> list[ModelSpec]:
 def _trimmed_and_demeaned(
     published: PublishedSetUp, train: Examples, test: Examples, loss: Loss
 ) -> tuple[Examples, Examples, Floats]:
-    """Trimmed, and less each firm's mean over its training rows; then those means, for the test."""
+    """Trim the training rows and subtract each firm's training mean, if the paper does.
+
+    Returns the training rows, the test rows, and the mean that was subtracted from each test row.
+    """
     if published.trim and not loss.logistic:
         low, high = np.quantile(train.truth, [published.trim, 1 - published.trim])
         train = train.where((train.truth >= low) & (train.truth <= high))
@@ -201,7 +205,7 @@ def _trimmed_and_demeaned(
 def _best_on_grid(
     published: PublishedSetUp, train: Examples, recipe: ModelSpec, progress: Progress
 ) -> ModelSpec:
-    """The best forest over five folds."""
+    """The forest whose depth and number of trees do best over five folds."""
     grid = published.grid
     if not grid:
         return recipe
@@ -230,6 +234,7 @@ def _cross_validated(trial: Trial, progress: Progress) -> Score:
 def _forward(
     inquiry: Inquiry, examples: Examples, recipes: list[ModelSpec], progress: Progress
 ) -> tuple[Score, ...]:
+    """Score every model on the latest year, on the firms that all of them can forecast."""
     default, target = inquiry.trial, inquiry.study.target
     if default is None or default.split is not Split.LATEST_YEAR:
         return ()
@@ -254,5 +259,6 @@ def _forward(
 
 
 def _steps[T](items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+    """Each item, with an equal part of the progress."""
     for at, item in enumerate(items):
         yield item, part(progress, at / len(items), (at + 1) / len(items))

@@ -1,4 +1,4 @@
-"""A model asked about part of the firms, or about a change of policy."""
+"""Subgroups and what-ifs: a model fitted to part of the firms, or given changed features."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,10 @@ _MOST_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Subgroup:
-    """`value` is a text, "yes" or "no", or a number's "low", "middle" or "high" third."""
+    """One group's test score and leading drivers.
+
+    value: a text, "yes" or "no", or for a number its "low", "middle" or "high" third.
+    """
 
     value: str
     score: Score
@@ -67,6 +70,7 @@ def subgroups(
 
 
 def _groups(firms: Firms, column: str, train: Ints, test: Ints) -> dict[str, tuple[Bools, Bools]]:
+    """For each group's value, which of the training rows and which of the test rows are in it."""
     rows = np.r_[train, test]
     if column == MANUFACTURING and column not in firms.table:
         values = pd.Series(np.where(firms.industries >= 0, firms.are(column), np.nan)[rows])
@@ -98,7 +102,8 @@ def levers(trial: Trial) -> list[str]:
 def what_if(inquiry: Inquiry, trial: Trial, names: Sequence[str], change: float) -> Effect:
     """Move features by a share of their size. A yes/no one becomes yes for a rise, no for a fall.
 
-    The default set-up answers for the firms forecast, and a paper's for its test rows.
+    The effect is measured on the firms forecast in the default set-up, and on the test rows in a
+    paper's.
     """
     if unused := [name for name in names if name not in levers(trial)]:
         raise Refusal.of(StudyProblem.NOT_A_LEVER, column="\n".join(unused))

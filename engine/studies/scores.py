@@ -42,7 +42,7 @@ class Metric(StrEnum):
 
 @dataclass(frozen=True)
 class ClassScore:
-    """`name` is "no", "yes", "macro" or "weighted"."""
+    """One line of a classification report. `name` is "no", "yes", "macro" or "weighted"."""
 
     name: str
     precision: float
@@ -53,7 +53,7 @@ class ClassScore:
 
 @dataclass(frozen=True)
 class Score:
-    """A metric that the rows leave undefined is NaN."""
+    """One model's metrics on `rows` test rows. A metric that they leave undefined is NaN."""
 
     set_up: SetUp
     family: Family
@@ -76,6 +76,7 @@ def score(
     yes_no: bool,
     features: int = 0,
 ) -> Score:
+    """Score predictions. `features` is how many the model used, for the adjusted R²."""
     rows = len(truth)
     if yes_no:
         chances = np.clip(predicted, 0, 1)

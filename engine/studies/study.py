@@ -50,8 +50,8 @@ class Study:
     low, high: hold the outcome in `COVERAGE` of cases; NaN where no interval can be given.
     levels: the risk band (see `risk`), or None if the target is not a risk.
     pulls: (n, drivers) SHAP values, which total `basis` less `base`.
-    standings: (n, drivers) of `DriverLevel`.
-    scores: of the model and of "same as last year" on `year - 1`, if that could be tested.
+    standings: (n, drivers) the `DriverLevel` of each firm's value of each driver.
+    scores: those of the model and of "same as last year" on `year - 1`, if that could be tested.
     sides: (n, 2) what a firm claims and what it does, standardised, if the target is their gap.
     parts, weights: (n, drivers) the shares, 0 to 1, that a formula combines, and their weights.
     """
@@ -79,6 +79,7 @@ class Study:
 
     @property
     def rests_on_current(self) -> bool:
+        """Whether firms are ranked by their last known values, and not by the forecast."""
         return self.code == CLAIMS or self.verdict in (
             StudyVerdict.NO_SKILL,
             StudyVerdict.TOO_LITTLE,
@@ -86,7 +87,7 @@ class Study:
 
     @property
     def basis(self) -> Floats:
-        """What firms are ranked and banded by: the forecast, unless the record says more."""
+        """The values by which firms are ranked and banded."""
         return self.current if self.rests_on_current else self.forecast
 
     @cached_property
@@ -107,11 +108,11 @@ class Study:
 
     @cached_property
     def by_importance(self) -> Ints:
-        """The drivers, those with the largest pulls first."""
+        """The drivers' positions, those with the largest SHAP values first."""
         return np.argsort(-np.abs(self.pulls).mean(axis=0), kind="stable")
 
     def main_drivers(self, rows: Ints) -> Ints:
-        """(rows, up to 3) those that most set each firm apart from the average, padded with -1."""
+        """(rows, up to 3) the drivers that most set each firm apart, padded with -1."""
         pulls = self.pulls[rows]
         support = pulls * np.sign(pulls.sum(axis=1, keepdims=True))
         # "It is about average" explains nothing.
@@ -129,7 +130,7 @@ def driver_levels(values: Floats) -> Ints:
     if ((known == 0) | (known == 1)).all():
         kinds = np.where(values == 1, DriverLevel.YES, DriverLevel.NO)
     else:
-        # Ties count at their middle, so that the commonest grade is low if it is the lowest.
+        # Tied values take their middle rank, so a lowest grade that most firms share reads as low.
         sample = np.sort(known[:: 1 + len(known) // 5000])
         below = np.searchsorted(sample, values) + np.searchsorted(sample, values, "right")
         kinds = DriverLevel.LOW + np.digitize(below / (2 * len(sample)), [0.42, 0.58])

@@ -16,7 +16,7 @@ from engine.tables.panel import Panel
 INDEX = "greenwashing_index"
 _FEWEST_FIRMS = 5
 _LONG_TAIL = 10
-# The trees square errors in single precision.
+# Larger values count as unknown, since XGBoost squares errors in single precision.
 _LARGEST = 1e17
 
 
@@ -28,18 +28,27 @@ class TargetScale(StrEnum):
 
 @dataclass(frozen=True)
 class Target:
-    """`better` is as in a Description. `grades` are the letters from 1 upward, if it has any."""
+    """The figure that a study forecasts.
+
+    better: 1 if a high value is good, -1 if it is bad, and 0 if that is not known.
+    grades: if it is a grade, the letters that the values 1, 2 and so on stand for.
+    """
 
     name: str
     scale: TargetScale = TargetScale.NUMBER
     better: int = 1
     grades: tuple[str, ...] = ()
 
+    @property
+    def is_yes_no(self) -> bool:
+        return self.scale is TargetScale.YES_NO
+
     def modelled(self, values: Floats) -> Floats:
+        """Values in the target's own unit, put on the scale that the models work in."""
         return np.log1p(values) if self.scale is TargetScale.LOG else values
 
     def own(self, modelled: Floats) -> Floats:
-        """Back in the target's unit, and within its range."""
+        """Modelled values, put back in the target's own unit and within its range."""
         if self.scale is TargetScale.LOG:
             return np.expm1(np.clip(modelled, 0, 700))
         return np.clip(modelled, 1, len(self.grades)) if self.grades else modelled
@@ -59,6 +68,7 @@ class ObservedTarget:
 
 
 def observe(panel: Panel, firms: Firms, description: Description) -> ObservedTarget:
+    """Read a study's target from the Panel, or refuse with the reason why it cannot be studied."""
     description.require(panel)
     for name in description.needs:
         if name not in panel.numbers:

@@ -21,6 +21,8 @@ FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """A model with the examples that it was fitted on, and those on which it is tested."""
+
     set_up: SetUp
     split: Split
     recipe: ModelSpec
@@ -38,7 +40,7 @@ class Trial:
         return tuple(self.train.names[at] for at in self.model.preparation.kept)
 
     def score(self, truth: Floats | None = None, predicted: Floats | None = None) -> Score:
-        """On the test rows, or on some of them in another unit."""
+        """Score the test rows or, if they are given, other true values and predictions."""
         found = score(
             (self.set_up, self.recipe.family, self.split),
             self.test.truth if truth is None else truth,
@@ -56,6 +58,7 @@ def run_trial(
     parts: tuple[Examples, Examples],
     progress: Progress = unwatched,
 ) -> Trial:
+    """Fit on the first of `parts`, and keep the second for testing."""
     return Trial(set_up, split, recipe, *parts, fit(parts[0], recipe, progress))
 
 
@@ -64,7 +67,10 @@ def has_enough_rows(train: Examples, test: Examples) -> bool:
 
 
 def folds(examples: Examples, by_firm: bool = True) -> Iterator[tuple[Examples, Examples]]:
-    """Five splits. Where there are firms enough, none is on both sides of one."""
+    """Five pairs of examples to fit on and examples held out.
+
+    With `by_firm`, and ten firms or more, no firm is on both sides of a pair.
+    """
     firms, place = np.unique(examples.firms, return_inverse=True)
     if not by_firm or len(firms) < 2 * FOLDS:
         place = np.arange(len(examples))
@@ -74,7 +80,10 @@ def folds(examples: Examples, by_firm: bool = True) -> Iterator[tuple[Examples, 
 
 
 def tree_folds(train: Examples, recipe: ModelSpec, progress: Progress) -> list[Fold]:
-    """The folds on which the size of the trees is chosen, each with its own screening and line."""
+    """The folds on which tree settings are chosen.
+
+    Each fold's preparation and linear model are learnt without its held-out rows.
+    """
     prepared = []
     for at, (fitted_on, held) in enumerate(folds(train, recipe.family is Family.COMBINED)):
         progress(at / FOLDS)

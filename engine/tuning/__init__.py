@@ -1,1 +1,1 @@
-"""IHPO and the optimisers that it is compared with."""
+"""Optimisers that search the unit cube: IHPO, and those that it is compared with."""

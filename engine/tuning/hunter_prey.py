@@ -26,12 +26,13 @@ def ihpo(search: Search, effort: Effort) -> None:
 
 
 def inertia(elapsed: float) -> float:
-    """Falls from 0.9 toward 0.4, fastest at first."""
+    """IHPO's weight w when `elapsed` of the steps are done. It falls from 0.9 toward 0.4."""
     ratio = _MOST_INERTIA / _LEAST_INERTIA
     return float(_LEAST_INERTIA * ratio ** (1 / (1 + _INERTIA_DECAY * elapsed)))
 
 
 def _hunt(search: Search, effort: Effort, start: Floats, weight: Callable[[float], float]) -> None:
+    """Move the agents from `start`. docs/studies.md gives the equations and their letters."""
     random, size = search.random, search.dimensions
     agents, _ = search.attempt_all(start)
     for step in range(1, effort.steps + 1):
@@ -51,7 +52,7 @@ def _hunt(search: Search, effort: Effort, start: Floats, weight: Callable[[float
 
 
 def _chaotic(search: Search, agents: int) -> Floats:
-    """The tent map, jolted out of its short cycles by Lévy steps (Mantegna's method)."""
+    """IHPO's starting points: a tent map, with Lévy steps (Mantegna's method) to break cycles."""
     top = math.gamma(1 + _LEVY) * math.sin(math.pi * _LEVY / 2)
     base = math.gamma((1 + _LEVY) / 2) * _LEVY * 2 ** ((_LEVY - 1) / 2)
     u, v = search.random.normal(size=(2, agents, search.dimensions))

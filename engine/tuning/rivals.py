@@ -1,4 +1,4 @@
-"""The optimisers that IHPO is compared with: whales, sparrows, genes and Bayesian search."""
+"""The optimisers that IHPO is compared with: whale, sparrow, genetic and Bayesian search."""
 
 import numpy as np
 

@@ -45,7 +45,7 @@ class Search:
         self.curve: list[float] = []
 
     def attempt(self, point: Floats) -> tuple[Floats, float]:
-        """The point, brought back inside the cube, and its loss."""
+        """Returns the point really tried, after clipping and redirecting, and its loss."""
         point = self._redirect(np.clip(point, 0, 1))
         loss = self._objective(point)
         if loss < self.loss:
@@ -54,13 +54,18 @@ class Search:
         return point, loss
 
     def attempt_all(self, points: Floats) -> tuple[Floats, Floats]:
-        """Low on the last axis first. In tuning that is depth, so a cheap result comes early."""
+        """Try several points, and return them with their losses in the order given.
+
+        Those lowest on the last axis are tried first. In tuning that axis is the trees' depth, so a
+        search that is cut short has already finished some cheap candidates.
+        """
         inside, losses = np.empty_like(points), np.empty(len(points))
         for at in np.argsort(points[:, -1], kind="stable"):
             inside[at], losses[at] = self.attempt(points[at])
         return inside, losses
 
     def scattered(self, agents: int) -> Floats:
+        """(agents, dimensions) points drawn uniformly from the cube."""
         return self.random.random((agents, self.dimensions))
 
 

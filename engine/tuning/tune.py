@@ -1,4 +1,4 @@
-"""Tuning boosted trees within a budget, so that the best so far is never lost."""
+"""Tuning boosted trees within a budget, keeping the best result so far if it is cut short."""
 
 import math
 import time
@@ -29,7 +29,13 @@ class Budget:
 
 @dataclass(frozen=True)
 class SearchOutcome:
-    """One optimiser's search. `curve` is the lowest cross-validated RMSE after each trial."""
+    """What one optimiser's search found.
+
+    shape: the best tree settings.
+    curve: the lowest cross-validated RMSE after each trial.
+    fitted: how many distinct candidates were fitted.
+    finished: False if it was stopped before its last trial.
+    """
 
     optimiser: Optimiser
     shape: TreeSettings
@@ -45,7 +51,7 @@ class SearchOutcome:
 
 @dataclass(frozen=True)
 class Tuning:
-    """`start` is the untuned model, with its cross-validated RMSE."""
+    """The untuned settings with their cross-validated RMSE, and each optimiser's search."""
 
     start: TreeSettings
     start_rmse: float
@@ -70,7 +76,10 @@ def tune(
     progress: Progress = unwatched,
     report: Callable[[Tuning], object] = lambda tuning: None,
 ) -> Tuning:
-    """`report` is given the state after every trial, for a caller that may cancel."""
+    """Search for better settings than `start` with each optimiser of the budget in turn.
+
+    `report` is given the Tuning after every trial, so a caller that cancels still has the best.
+    """
     untuned = Validation(folds, loss, start, lambda: progress(0)).error_of(start)
     tuning, count = Tuning(start, math.sqrt(untuned)), len(budget.optimisers)
     for at, optimiser in enumerate(budget.optimisers):

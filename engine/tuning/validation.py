@@ -1,7 +1,8 @@
-"""The cross-validated error of boosted trees, without the waste of fitting every candidate whole.
+"""The cross-validated error of boosted trees, which tuning minimises.
 
-The folds are binned once, every tree count is read off one run, a run stops when it no longer
-gains, a hopeless candidate is dropped after one fold, and no point is fitted twice.
+Five things make it cheap. The folds are binned once. The error at every number of trees is read
+from one run. A run stops when it no longer gains. A candidate far behind the best is dropped after
+one fold. No candidate is fitted twice.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,7 +34,7 @@ _SKIPPED = FEWEST_TREES // _STRIDE - 1
 
 @dataclass(frozen=True)
 class _Run:
-    """One fold of one candidate, with its held-out error after each stride so far."""
+    """One candidate's trees on one fold, with the held-out error after every `_STRIDE` trees."""
 
     grower: TreeGrower
     held: TreeData
@@ -41,9 +42,10 @@ class _Run:
 
 
 class Validation:
-    """An Objective over the paper's ranges. `best` has the lowest error over all folds so far.
+    """An Objective whose two axes are the learning rate and the depth, over the paper's ranges.
 
-    watch: called after every tree, and may raise to stop.
+    watch: called before every tree. It may raise to stop the search.
+    best, error: the settings with the lowest mean squared error so far, and that error.
     """
 
     def __init__(
@@ -66,15 +68,15 @@ class Validation:
         return len(self._known)
 
     def untried(self, point: Floats) -> Floats:
-        """A point that has been fitted gives way to the nearest neighbour that has not, if any.
+        """The point itself if it is not yet fitted, or else its nearest neighbour that is not.
 
-        A swarm soon gathers on its best point, and would spend the rest of its trials there.
+        A swarm soon gathers on its best point, and would otherwise spend its other trials there.
         """
         nearby = (np.clip(point + step / _GRID, 0, 1) for step in _AROUND)
         return next((each for each in nearby if _cell(each) not in self._known), point)
 
     def error_of(self, shape: TreeSettings) -> float:
-        """With exactly the trees that `shape` has."""
+        """The cross-validated error with exactly these settings, and no early stop."""
         errors = []
         for train, held in self._folds:
             grower = TreeGrower(train, shape, self._loss, held)
@@ -83,13 +85,15 @@ class Validation:
         return float(np.mean(errors))
 
     def _try(self, shape: TreeSettings) -> float:
+        """A candidate's error at its best number of trees. The lowest becomes `best`."""
         runs = [
             _Run(TreeGrower(train, shape, self._loss, held), held) for train, held in self._folds
         ]
         first = self._curve(runs[:1], _HOPELESS * self._first_fold)
         lowest = min(first[min(_SKIPPED, len(first) - 1) :])
         if lowest > _HOPELESS * self._first_fold:
-            # An estimate, and always worse than the best, which is all that a search needs of it.
+            # The other folds are skipped. This estimate is always worse than the best error, which
+            # is all that the optimiser needs to know.
             return self.error * lowest / self._first_fold if self._first_fold else np.inf
         curve = self._curve(runs, np.inf)
         at = _SKIPPED + int(np.argmin(curve[_SKIPPED:]))
@@ -99,7 +103,7 @@ class Validation:
         return curve[at]
 
     def _curve(self, runs: list[_Run], hopeless: float) -> list[float]:
-        """The mean held-out error after each stride of trees, for as long as it is worth going."""
+        """The mean held-out error after every `_STRIDE` trees, until `_should_stop`."""
         curve: list[float] = []
         while len(curve) < MOST_TREES // _STRIDE and not _should_stop(curve, hopeless):
             for run in runs:
@@ -114,10 +118,12 @@ class Validation:
 
 
 def _cell(point: Floats) -> tuple[int, ...]:
+    """The positions in `_RATES` and `_DEPTHS` that a point of the unit square stands for."""
     return tuple(np.minimum((point * _GRID).astype(int), _GRID - 1).tolist())
 
 
 def _should_stop(curve: list[float], hopeless: float) -> bool:
+    """Whether the error has stopped falling, or can no longer get below `hopeless`."""
     if len(curve) <= _SKIPPED:
         return len(curve) > 1 and curve[-1] > max(curve[-2], hopeless)
     gain = curve[-1 - _PATIENCE] - min(curve[-_PATIENCE:])
