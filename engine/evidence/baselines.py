@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.forecasting.grounds import Grounds
+from engine.forecasting.training_data import TrainingData
 from engine.learning.booster import Output
 from engine.learning.parallel import in_parallel
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.learning.trees import fit_classifier
 from engine.progress import Progress
 
@@ -21,13 +21,13 @@ class Baseline(StrEnum):
     RANDOM = "random"
 
 
-def at_random(training_data: Grounds) -> Floats:
+def at_random(training_data: TrainingData) -> Floats:
     """(k + 1, register) the overall rate of each bad value and of any incident, for everyone."""
     rates = training_data.peers.overall[: training_data.arranged.yearly.columns.finding + 1, None]
     return rates.repeat(len(training_data.register), axis=1)
 
 
-def stock_xgboost(training_data: Grounds, progress: Progress) -> Floats:
+def stock_xgboost(training_data: TrainingData, progress: Progress) -> Floats:
     """(k + 1, register) the risks from XGBoost with default settings, on the year before's row."""
     yearly, who = training_data.arranged.yearly, training_data.arranged.who
     columns = yearly.columns
@@ -47,7 +47,7 @@ def stock_xgboost(training_data: Grounds, progress: Progress) -> Floats:
     def forecast(column: int) -> None:
         outcomes = yearly.values[columns.names[column]][before + 1]
         known = np.flatnonzero(~np.isnan(outcomes))
-        known = known[some(len(known), _MOST_EXAMPLES)]
+        known = known[sample_positions(len(known), _MOST_EXAMPLES)]
         labels = (outcomes[known] == columns.bad[column]).astype(np.float32)
         if 0 < labels.sum() < len(labels):
             booster = fit_classifier(features(before[known]), labels)

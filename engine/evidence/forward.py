@@ -12,12 +12,12 @@ from engine.evidence.baselines import Baseline, at_random, stock_xgboost
 from engine.forecasting.arranging import outcome_years
 from engine.forecasting.columns import Columns
 from engine.forecasting.forecast import Forecast
-from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
+from engine.forecasting.training_data import TrainingData
 from engine.indicators import Indicator
 from engine.learning.metrics import chance_metrics
 from engine.progress import Progress, part, unwatched
-from engine.tables.lookup import last_rows, size_column, thirds, values_at
+from engine.tables.lookup import last_rows, size_column, size_thirds, values_at
 from engine.tables.panel import Panel
 
 _CONTENDERS = (*Method, *Baseline)
@@ -86,7 +86,7 @@ def forward_test(
         nonlocal size
         cut = panel.until(year - 1)
         learning = replace(settings, method=Method.COMBINED)
-        training_data = Grounds.of(cut, indicators, learning, part(step, 0, 0.2))
+        training_data = TrainingData.of(cut, indicators, learning, part(step, 0, 0.2))
         columns = training_data.arranged.yearly.columns
         outcomes = _outcomes(panel, year, cut.register["id"], columns)
         if np.isnan(outcomes).all():
@@ -105,7 +105,7 @@ def forward_test(
             if columns.sizes and not (size or recent):
                 size = columns.names[columns.sizes[0]]
             chosen = forecasts[settings.method]
-            sizes = thirds(cut, size, cut.register["id"])
+            sizes = size_thirds(cut, size, cut.register["id"])
             recent.insert(0, PastForecast(year, chosen, outcomes[-1], sizes))
 
     for turn, year in enumerate(reversed(years)):
@@ -138,7 +138,7 @@ def has_enough(past: Sequence[PastForecast]) -> bool:
 
 
 def _forecasts(
-    training_data: Grounds, register: pd.DataFrame, progress: Progress
+    training_data: TrainingData, register: pd.DataFrame, progress: Progress
 ) -> dict[Method, Forecast]:
     forecasts = {}
     for method in Method:

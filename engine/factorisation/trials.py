@@ -32,7 +32,7 @@ class Contender(StrEnum):
 
 
 @dataclass(frozen=True)
-class Scores:
+class FillInScores:
     """The paper's Equations 5 to 8. `cr` is true positives over all cells, not recall."""
 
     mae: float
@@ -54,15 +54,15 @@ class CrossValidation:
     rows: int
     tested_rows: int
     k: int
-    compared: dict[Contender, Scores]
-    by_k: dict[Contender, tuple[Scores, ...]]
+    compared: dict[Contender, FillInScores]
+    by_k: dict[Contender, tuple[FillInScores, ...]]
 
 
-def score(truth: Floats, predicted: Floats) -> Scores:
+def score(truth: Floats, predicted: Floats) -> FillInScores:
     """A prediction over a half counts as yes. With no yes on either side, F1 is 1."""
     yes, said_yes = truth == 1, predicted > 0.5
     hits, wrong = int((yes & said_yes).sum()), int((yes != said_yes).sum())
-    return Scores(
+    return FillInScores(
         mae=float(np.abs(truth - predicted).mean()),
         acc=1 - wrong / len(truth),
         cr=hits / len(truth),
@@ -81,7 +81,7 @@ def cross_validate(
     k = settings.k or min(PAPER_K, matrix.shape[1])
     charted = range(1, min(LARGEST_K, matrix.shape[1]) + 1)
     sizes = sorted({*charted, k})
-    folds: dict[tuple[Contender, int], list[Scores]] = defaultdict(list)
+    folds: dict[tuple[Contender, int], list[FillInScores]] = defaultdict(list)
     for fold, hidden in enumerate(np.array_split(cells, FOLDS)):
         known, truth = signs.copy(), (signs.take(hidden) > 0).astype(float)
         known.put(hidden, 0)
@@ -122,5 +122,5 @@ def _predictions(
         yield plus_plus, fit.distinct_scores
 
 
-def mean_scores(scores: Sequence[Scores]) -> Scores:
-    return Scores(*np.mean([astuple(each) for each in scores], axis=0).tolist())
+def mean_scores(scores: Sequence[FillInScores]) -> FillInScores:
+    return FillInScores(*np.mean([astuple(each) for each in scores], axis=0).tolist())

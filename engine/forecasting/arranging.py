@@ -12,7 +12,7 @@ from engine.forecasting.history import YearlyRows
 from engine.forecasting.name_codes import name_codes
 from engine.forecasting.ratios import Numbers
 from engine.indicators import Indicator
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.progress import Progress, unwatched
 from engine.tables.panel import Panel
 
@@ -105,7 +105,7 @@ def _choose(yearly: YearlyRows, panel: Panel, progress: Progress) -> tuple[Colum
     """
     own = yearly.columns
     counted = np.flatnonzero(yearly.years <= yearly.finished)
-    sample = counted[some(len(counted), _SCREENED_ROWS)]
+    sample = counted[sample_positions(len(counted), _SCREENED_ROWS)]
     names = sorted(set(yearly.values) - set(own.names))
     scales: dict[str, AmountScale] = {}
     graded = set()

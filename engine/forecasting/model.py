@@ -10,10 +10,10 @@ from engine.forecasting.arranging import ArrangedPanel
 from engine.forecasting.driver_facts import DriverFacts
 from engine.forecasting.fitted import FittedMethod
 from engine.forecasting.forecast import Forecast
-from engine.forecasting.grounds import Grounds, place_register
 from engine.forecasting.history import History
 from engine.forecasting.methods import ForecastSettings
 from engine.forecasting.ratios import Numbers
+from engine.forecasting.training_data import TrainingData, place_register
 from engine.indicators import Indicator
 from engine.progress import Progress, part, unwatched
 from engine.tables.panel import Panel
@@ -68,7 +68,7 @@ def fit(
     progress: Progress = unwatched,
 ) -> ForecastModel:
     """`indicators` are yes/no columns of the Panel. Their weights and vetoes play no part."""
-    training_data = Grounds.of(panel, indicators, settings, part(progress, 0, 0.45))
+    training_data = TrainingData.of(panel, indicators, settings, part(progress, 0, 0.45))
     fitted = training_data.fit(settings.method, part(progress, 0.45, 0.75))
     facts = DriverFacts.of(
         fitted.driver_list, fitted.yearly, training_data.register, training_data.peers

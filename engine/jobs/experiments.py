@@ -10,7 +10,7 @@ from engine.factorisation.settings import FactorisationSettings
 from engine.factorisation.trials import (
     Contender,
     CrossValidation,
-    Scores,
+    FillInScores,
     cross_validate,
     mean_scores,
 )
@@ -38,11 +38,11 @@ class Experiments:
         """The number of patterns at which the contenders are compared."""
         return next(iter(self.trials.values())).k
 
-    def compared(self, contender: Contender) -> Scores:
+    def compared(self, contender: Contender) -> FillInScores:
         """Averaged over the years."""
         return mean_scores([each.compared[contender] for each in self.trials.values()])
 
-    def by_k(self, contender: Contender) -> list[Scores]:
+    def by_k(self, contender: Contender) -> list[FillInScores]:
         """For k = 1, 2 and so on, averaged over the years."""
         years = (each.by_k[contender] for each in self.trials.values())
         return [mean_scores(each) for each in zip(*years, strict=True)]

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.forecasting.forecast import Forecast
-from engine.forecasting.grounds import Grounds
 from engine.forecasting.model import ForecastModel, fit
+from engine.forecasting.training_data import TrainingData
 from engine.indicators import Indicator, built_in
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
@@ -65,7 +65,7 @@ def last_years_forecast(
     if earlier.table[list(forecast.names)].isna().all(axis=None):
         return None
     settings, indicators = rules.forecast, indicators_in(earlier, rules)
-    grounds = Grounds.of(earlier, indicators, settings, part(progress, 0, 0.5))
+    grounds = TrainingData.of(earlier, indicators, settings, part(progress, 0, 0.5))
     return grounds.unexplained(settings.method, earlier.register, part(progress, 0.5, 1))
 
 

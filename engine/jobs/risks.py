@@ -11,7 +11,7 @@ from engine.jobs.study import indication, stand_in, study
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.descriptions import descriptions
-from engine.studies.firms import taken
+from engine.studies.firms import values_or_nan
 from engine.studies.risk import HIGH, STAND_INS, UNKNOWN, Risk
 from engine.studies.study import Study
 from engine.supervision.rules import Rules
@@ -68,5 +68,5 @@ def _aligned(result: Study, forecast: Forecast) -> Risk:
     ids = np.asarray(forecast.enterprises["id"])
     rows = positions_in(np.asarray(result.firms["id"]), ids)
     levels = np.where(rows >= 0, result.levels[rows], UNKNOWN).astype(np.int8)
-    values = np.where(levels == UNKNOWN, np.nan, taken(result.basis, rows))
+    values = np.where(levels == UNKNOWN, np.nan, values_or_nan(result.basis, rows))
     return Risk(result.code, ids, values, levels, result.target.grades)

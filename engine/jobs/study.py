@@ -17,10 +17,10 @@ from engine.studies.risk import STAND_INS
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
 from engine.studies.trials import tree_folds
+from engine.studies.tuning import Budget, Tuning, tune
 from engine.supervision.risk_terms import study_of
 from engine.supervision.rules import Rules
 from engine.tables.panel import Panel
-from engine.tuning.tune import Budget, Tuning, tune
 
 _ENOUGH_RATED = 0.5
 

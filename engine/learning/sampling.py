@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Ints
 
 
-def some(count: int, most: int) -> Ints:
+def sample_positions(count: int, most: int) -> Ints:
     """The positions 0 to `count - 1` in order, or a fixed random `most` of them if there are more.
 
     Taking every nth row instead would fall in step with a table's years.

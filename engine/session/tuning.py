@@ -6,8 +6,8 @@ from engine.session.studies import StudyChoice, study_inquiry, tuned_trees
 from engine.session.values import Inputs, Value
 from engine.studies.published import Comparison, compare
 from engine.studies.scores import SetUp
+from engine.studies.tuning import Tuning
 from engine.supervision.rules import Rules
-from engine.tuning.tune import Tuning
 
 
 def last_tuning(choice: StudyChoice, set_up: SetUp) -> Value[Tuning | None]:

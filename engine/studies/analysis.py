@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.learning.metrics import correlate
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.learning.trees import TreeGrower
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
@@ -80,7 +80,7 @@ class ErrorCurve:
 
 def shap(trial: Trial, progress: Progress = unwatched) -> Shap:
     rows = _rows_to_explain(trial, 1)
-    features = trial.test.features[some(len(trial.test), rows)]
+    features = trial.test.features[sample_positions(len(trial.test), rows)]
     _, pulls = trial.model.explain(features, progress, at_once=1 + rows // 20)
     return Shap(trial.names, features[:, trial.model.preparation.kept], pulls)
 
@@ -89,7 +89,9 @@ def interactions(trial: Trial, progress: Progress = unwatched) -> Floats:
     """(names, names) the mean size of each pair's SHAP interaction value."""
     if trial.model.booster is None:
         raise Refusal.of(StudyProblem.NO_TREES)
-    features = trial.test.features[some(len(trial.test), _rows_to_explain(trial, len(trial.names)))]
+    features = trial.test.features[
+        sample_positions(len(trial.test), _rows_to_explain(trial, len(trial.names)))
+    ]
     total = np.zeros((len(trial.names),) * 2)
     for at, rows in enumerate(np.array_split(features, min(len(features), _FEWEST_ROWS))):
         progress(at / _FEWEST_ROWS)
@@ -141,7 +143,7 @@ def grouped(values: Shap, groups: Mapping[str, Sequence[str]]) -> dict[str, floa
 def partial_dependence(trial: Trial, name: str) -> tuple[Floats, Floats]:
     """The mean prediction if every test row had each of a range of values of the feature."""
     column = trial.train.names.index(name)
-    features = trial.test.features[some(len(trial.test), _MOST_ROWS // 3)]
+    features = trial.test.features[sample_positions(len(trial.test), _MOST_ROWS // 3)]
     shares = np.linspace(0.02, 0.98, _GRID)
     known = trial.train.features[:, column]
     grid = np.unique(np.nanquantile(known, shares, method="nearest"))

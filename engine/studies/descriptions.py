@@ -14,7 +14,7 @@ from engine.studies.problems import StudyProblem
 from engine.tables.panel import Panel
 from resources import FOLDER
 
-OWN = "column"
+USER_COLUMN = "column"
 """The code of a study of a column that the user chose."""
 
 
@@ -131,4 +131,4 @@ def of_column(name: str, like: str = "greenwashing") -> Description:
         group: tuple(each for each in names if each != name)
         for group, names in paper.features.items()
     }
-    return Description(OWN, (name,), paper.published, features, paper.paper, better=0)
+    return Description(USER_COLUMN, (name,), paper.published, features, paper.paper, better=0)

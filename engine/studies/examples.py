@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints
-from engine.learning.sampling import some as some
-from engine.studies.firms import Firms, taken
+from engine.learning.sampling import sample_positions
+from engine.studies.firms import Firms, values_or_nan
 
 HISTORY = ("history_last", "history_before", "history_mean", "history_age", "history_count")
 INDUSTRY_LEVEL = "industry_level"
@@ -47,7 +47,7 @@ class Examples:
 
     def at_most(self, count: int) -> Self:
         """These examples, or a fixed random `count` of them if there are more."""
-        return self.where(some(len(self), count))
+        return self.where(sample_positions(len(self), count))
 
 
 def labelled_rows(firms: Firms, values: Floats, same_year: bool = False) -> tuple[Ints, Ints]:
@@ -80,8 +80,11 @@ def history(firms: Firms, values: Floats, feature_rows: Ints, years: Ints) -> Fl
         total[now] += _HISTORY_DECAY * total[then]
         weight[now] += _HISTORY_DECAY * weight[then]
     last = firms.latest(known, feature_rows)
-    columns = [taken(each, last) for each in (values, before, total / weight)]
-    columns += [years - taken(firms.years.astype(float), last), np.where(last < 0, 0, counts[last])]
+    columns = [values_or_nan(each, last) for each in (values, before, total / weight)]
+    columns += [
+        years - values_or_nan(firms.years.astype(float), last),
+        np.where(last < 0, 0, counts[last]),
+    ]
     return np.column_stack([*columns, _industry_level(firms, values)[feature_rows]]).astype(
         np.float32
     )

@@ -15,7 +15,7 @@ from engine.forecasting.ratios import (
     units_differ,
 )
 from engine.progress import Progress, unwatched
-from engine.studies.firms import Firms, taken
+from engine.studies.firms import Firms, values_or_nan
 
 AMOUNT_LINES = (
     *STATEMENT_LINES,
@@ -115,7 +115,7 @@ def _own_values(
             known = np.abs(values) < _LARGEST
             last = np.maximum.accumulate(np.where(known, positions, -1))[wanted]
             usable = last >= (first_rows if carry else wanted)
-            matrix[inside, at] = taken(values, np.where(usable, last, -1))
+            matrix[inside, at] = values_or_nan(values, np.where(usable, last, -1))
     return matrix
 
 

@@ -79,7 +79,7 @@ class Firms:
         return (self.table[column] == 1).to_numpy(bool)
 
 
-def taken(values: Floats, rows: Ints) -> Floats:
+def values_or_nan(values: Floats, rows: Ints) -> Floats:
     """The values at some rows, unknown where the row is -1."""
     return np.where(rows >= 0, values[rows], np.nan)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.learning.loss import Loss
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.learning.tree_shap import to_outcome_unit
 from engine.learning.trees import TreeSettings
 from engine.problems import Problem
@@ -21,7 +21,7 @@ from engine.studies.examples import (
     labelled_rows,
 )
 from engine.studies.features import AMOUNT_LINES, columns_of, gather, obtainable
-from engine.studies.firms import Firms, taken
+from engine.studies.firms import Firms, values_or_nan
 from engine.studies.models import StudyModel
 from engine.studies.problems import StudyProblem
 from engine.studies.risk import LOW, levels_of
@@ -70,7 +70,9 @@ def inquire(
     notes = list(observed.notes)
     if len(rows) > MOST_EXAMPLES:
         notes.append(Problem.of(StudyProblem.SAMPLED, count=MOST_EXAMPLES, total=len(rows)))
-        rows, feature_rows = (each[some(len(each), MOST_EXAMPLES)] for each in (rows, feature_rows))
+        rows, feature_rows = (
+            each[sample_positions(len(each), MOST_EXAMPLES)] for each in (rows, feature_rows)
+        )
     if latest < max(
         year for year in panel.years if year != panel.unfinished_year or year == latest
     ):
@@ -131,7 +133,7 @@ def _as_recorded(
 ) -> Study:
     """The Study before anything is learnt, in which the forecast is the last known value."""
     last = firms.latest(~np.isnan(observed.values), rows)
-    current, unknown = taken(observed.values, last), np.full(len(rows), np.nan)
+    current, unknown = values_or_nan(observed.values, last), np.full(len(rows), np.nan)
     forecast = current
     if observed.target.is_yes_no:
         # A yes in one year does not make the next certain, so it moves halfway to the mean.
@@ -153,7 +155,7 @@ def _as_recorded(
         base=float(np.nanmean(current)),
         pulls=np.zeros((len(rows), 0), np.float32),
         standings=np.zeros((len(rows), 0), np.int8),
-        sides=None if sides is None else np.column_stack([taken(s, last) for s in sides.T]),
+        sides=None if sides is None else np.column_stack([values_or_nan(s, last) for s in sides.T]),
         notes=notes,
     )
 
@@ -209,7 +211,7 @@ def last_known(inquiry: Inquiry, examples: Examples) -> Floats:
     firms, values = inquiry.firms, inquiry.observed.values
     before = firms.latest(~np.isnan(values), examples.rows - 1)
     before[firms.starts[examples.firms] == examples.rows] = -1
-    return inquiry.study.target.modelled(taken(values, before))
+    return inquiry.study.target.modelled(values_or_nan(values, before))
 
 
 def _forward_scores(inquiry: Inquiry, trial: Trial) -> tuple[Score, ...]:

@@ -16,7 +16,7 @@ from engine.forecasting.ratios import HEALTHY
 from engine.indicators import Indicator, Kind
 from engine.progress import Progress, unwatched
 from engine.studies.features import gather, obtainable
-from engine.studies.firms import Firms, standardised, taken
+from engine.studies.firms import Firms, standardised, values_or_nan
 from engine.studies.risk import CLAIMS, INDICATION, LOW, levels_of
 from engine.studies.study import Study, StudyVerdict
 from engine.studies.targets import Target
@@ -68,7 +68,7 @@ def _claims(
             is_bad = is_recent & (values == each.bad)
             incidents += np.bincount(firms.numbers, is_bad)
             known += np.bincount(firms.numbers, is_bad | (is_recent & is_finished & (values >= 0)))
-    clean = taken(1 - incidents / np.where(known > 0, known, np.nan), places)
+    clean = values_or_nan(1 - incidents / np.where(known > 0, known, np.nan), places)
     held = 1 - _bad_share(forecast, forecast.last_value, indicators, Kind.CREDENTIAL)
     industries = name_codes(np.asarray(forecast.enterprises["industry"]))[0] - 1
 
@@ -101,7 +101,7 @@ def _indication(
     progress: Progress,
 ) -> Study:
     """The ESG risk indication, 0 to 100. A part that is unknown for a firm counts as average."""
-    distress = taken(_distress(firms, forecast.latest_year, progress), places)
+    distress = values_or_nan(_distress(firms, forecast.latest_year, progress), places)
     last = forecast.last_value
     recorded = np.ceil(_bad_share(forecast, last, indicators, Kind.INCIDENT))
     lacked, lacking = (

@@ -16,7 +16,7 @@ _STRONGEST_KEPT = 3
 _ROWS_LOOKED_AT = 10_000
 
 
-class Fate(StrEnum):
+class FeatureOutcome(StrEnum):
     """What became of a feature."""
 
     USED = "used"
@@ -41,7 +41,7 @@ class Preparation:
     flagged: the positions among `kept` whose blanks get a yes/no term in a linear model.
     """
 
-    fates: tuple[Fate, ...]
+    fates: tuple[FeatureOutcome, ...]
     kept: Ints
     robust: bool
     fill: Floats
@@ -80,9 +80,11 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
     places = np.outer([0, 0.25, 0.5, 0.75, 1], np.maximum(known - 1, 0)).round().astype(int)
     low, lower, middle, upper, high = np.take_along_axis(ordered, places, axis=0)
     is_history = np.isin(train.names, HISTORY)
-    fates = np.full(len(known), Fate.USED, dtype=object)
-    fates[~(high > low)] = Fate.CONSTANT
-    fates[(known < _FEWEST_KNOWN) | (known < (1 - cleaning.most_blank) * len(train))] = Fate.SPARSE
+    fates = np.full(len(known), FeatureOutcome.USED, dtype=object)
+    fates[~(high > low)] = FeatureOutcome.CONSTANT
+    fates[(known < _FEWEST_KNOWN) | (known < (1 - cleaning.most_blank) * len(train))] = (
+        FeatureOutcome.SPARSE
+    )
     filled = np.nan_to_num(np.where(np.isnan(values), middle, values))
     deviation = filled.std(axis=0)
     spread = np.where((upper > lower) & ~is_history, (upper - lower) / 1.35, deviation)
@@ -91,7 +93,7 @@ def prepare(train: Examples, cleaning: Cleaning, robust: bool) -> Preparation:
     correlations = correlate(np.column_stack([filled, train.truth]))
     with_target = correlations[-1, :-1]
     _screen(fates, correlations[:-1, :-1], with_target, is_history, len(train), cleaning)
-    kept = np.flatnonzero(fates == Fate.USED)
+    kept = np.flatnonzero(fates == FeatureOutcome.USED)
     worst = np.where(with_target >= 0, low, high)
     fill = np.asarray(worst if cleaning.unfavourable else middle, float)
     return Preparation(
@@ -118,12 +120,12 @@ def _screen(
     f_scores = fit**2 / np.maximum(1 - fit**2, 1e-12) * (rows - 2)
     kept: list[int] = []
     for at in np.argsort(-np.where(spared, np.inf, f_scores), kind="stable").tolist():
-        if fates[at] != Fate.USED:
+        if fates[at] != FeatureOutcome.USED:
             continue
         is_weak = f_scores[at] < cleaning.least_f and len(kept) >= _STRONGEST_KEPT
         if not spared[at] and (np.abs(alike[at, kept]) > cleaning.most_alike).any():
-            fates[at] = Fate.ALIKE
+            fates[at] = FeatureOutcome.ALIKE
         elif not spared[at] and (is_weak or len(kept) >= _MOST_FEATURES):
-            fates[at] = Fate.WEAK
+            fates[at] = FeatureOutcome.WEAK
         else:
             kept.append(at)

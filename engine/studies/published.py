@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.arrays import Bools, Floats
 from engine.learning.loss import Loss
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.learning.trees import TreeGrower
 from engine.problems import Problem, Refusal
 from engine.progress import Progress, part, unwatched
@@ -17,7 +17,7 @@ from engine.studies.examples import ONE_INDUSTRY, Examples, labelled_rows, one_h
 from engine.studies.features import gather, obtainable
 from engine.studies.forecasting import Inquiry, last_known
 from engine.studies.models import ModelSpec, fit
-from engine.studies.preparation import Fate
+from engine.studies.preparation import FeatureOutcome
 from engine.studies.problems import StudyProblem
 from engine.studies.scores import Score, SetUp, Split, score
 from engine.studies.targets import TargetScale
@@ -30,7 +30,7 @@ from engine.studies.trials import (
     run_trial,
     tree_folds,
 )
-from engine.tuning.tune import Tuning
+from engine.studies.tuning import Tuning
 
 MOST_EXAMPLES = 30_000
 
@@ -112,7 +112,7 @@ def to_tune(inquiry: Inquiry, progress: Progress = unwatched) -> tuple[Examples,
     return _earlier(_trimmed_and_demeaned(published, *parts, recipe.loss)[0]), recipe
 
 
-def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
+def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, FeatureOutcome | None]:
     """What became of each of the paper's features, and then of the trial's other features.
 
     None means that the data has the feature, but the trial was not given it.
@@ -122,11 +122,15 @@ def fates(inquiry: Inquiry, trial: Trial | None) -> dict[str, Fate | None]:
         *obtainable(table, wanted),
         *["industry"] * bool(inquiry.firms.industries.max() >= 0),
     }
-    found: dict[str, Fate | None] = {n: None if n in present else Fate.LACKING for n in wanted}
+    found: dict[str, FeatureOutcome | None] = {
+        n: None if n in present else FeatureOutcome.LACKING for n in wanted
+    }
     if trial:
         for name, fate in zip(trial.train.names, trial.model.preparation.fates, strict=True):
             name = "industry" if name.startswith(ONE_INDUSTRY) else name
-            found[name] = fate if found.get(name) is not Fate.USED else Fate.USED
+            found[name] = (
+                fate if found.get(name) is not FeatureOutcome.USED else FeatureOutcome.USED
+            )
     return found
 
 
@@ -138,7 +142,7 @@ def _examples(inquiry: Inquiry, progress: Progress) -> tuple[Examples, tuple[Pro
     for kind in published.without:
         kept &= ~firms.are(kind)[feature_rows]
     total = int(kept.sum())
-    chosen = np.flatnonzero(kept)[some(total, MOST_EXAMPLES)]
+    chosen = np.flatnonzero(kept)[sample_positions(total, MOST_EXAMPLES)]
     rows, feature_rows = rows[chosen], feature_rows[chosen]
     names = obtainable(firms.table, description.feature_names)
     features = gather(firms, names, feature_rows, published.cleaning.carry, progress)

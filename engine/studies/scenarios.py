@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Ints
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.problems import Refusal
 from engine.progress import Progress, part, unwatched
 from engine.studies.analysis import group_of, shap
@@ -94,7 +94,7 @@ def _groups(firms: Firms, column: str, train: Ints, test: Ints) -> dict[str, tup
     return {value: (mask[: len(train)], mask[len(train) :]) for value, mask in arrays.items()}
 
 
-def levers(trial: Trial) -> list[str]:
+def adjustable_features(trial: Trial) -> list[str]:
     """The features that a policy could move."""
     return [name for name in trial.names if group_of(name, {}) not in ("history", "industry")]
 
@@ -105,13 +105,13 @@ def what_if(inquiry: Inquiry, trial: Trial, names: Sequence[str], change: float)
     The effect is measured on the firms forecast in the default set-up, and on the test rows in a
     paper's.
     """
-    if unused := [name for name in names if name not in levers(trial)]:
+    if unused := [name for name in names if name not in adjustable_features(trial)]:
         raise Refusal.of(StudyProblem.NOT_A_LEVER, column="\n".join(unused))
     model, features = trial.model, trial.test.features
     is_default = trial.set_up is SetUp.DEFAULT
     if is_default and inquiry.model is not None and inquiry.features is not None:
         model, features = inquiry.model, inquiry.features
-    features = features[some(len(features), _MOST_ROWS)]
+    features = features[sample_positions(len(features), _MOST_ROWS)]
     moved = features.copy()
     for column in map(trial.train.names.index, names):
         values, known = moved[:, column], ~np.isnan(moved[:, column])

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.problems import Problem, Refusal
-from engine.studies.descriptions import OWN, Description
+from engine.studies.descriptions import USER_COLUMN, Description
 from engine.studies.firms import Firms, standardised
 from engine.studies.problems import StudyProblem
 from engine.tables.panel import Panel
@@ -106,7 +106,7 @@ def _scale(panel: Panel, description: Description, values: Floats) -> TargetScal
         raise Refusal.of(StudyProblem.NOT_YES_NO, column=name)
     if len(description.needs) == 1 and name in panel.flags:
         return TargetScale.YES_NO
-    if description.code != OWN or name in panel.grades or known.min(initial=math.inf) < 0:
+    if description.code != USER_COLUMN or name in panel.grades or known.min(initial=math.inf) < 0:
         return TargetScale.NUMBER
     is_skewed = known.size and np.quantile(known, 0.99) > _LONG_TAIL * max(
         float(np.median(known)), 1

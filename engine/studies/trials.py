@@ -12,7 +12,7 @@ from engine.studies.descriptions import Family
 from engine.studies.examples import Examples
 from engine.studies.models import ModelSpec, StudyModel, fit, fit_without_trees
 from engine.studies.scores import Score, SetUp, Split, score
-from engine.tuning.validation import Fold
+from engine.studies.tuning_objective import Fold
 
 FEWEST_TRAINING = 30
 FEWEST_TESTED = 20

@@ -28,7 +28,7 @@ def size_column(panel: Panel) -> str:
     return next((name for name in _SIZES if name in panel.numbers), "")
 
 
-def thirds(panel: Panel, column: str, ids: "pd.Series[str]") -> Ints:
+def size_thirds(panel: Panel, column: str, ids: "pd.Series[str]") -> Ints:
     """The third in which each id's last known value lies: 1 (lowest) to 3, or 0 if unknown."""
     if not column:
         return np.zeros(len(ids), np.int8)

@@ -56,7 +56,7 @@ class TableProblem(StrEnum):
     NO_TABLE = "tables.no_table", Severity.REFUSED
     NO_ROWS = "tables.no_rows", Severity.REFUSED
     NO_ID = "tables.no_id", Severity.REFUSED
-    TURNED = "tables.turned", Severity.REFUSED
+    TRANSPOSED = "tables.turned", Severity.REFUSED
     NO_YEAR = "tables.no_year", Severity.REFUSED
     RESULTS_SHEET = "tables.results_sheet", Severity.REFUSED
     IDS_DESTROYED = "tables.ids_destroyed", Severity.REFUSED

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.problems import Place, Problem
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 
 
 class TableRole(StrEnum):
@@ -53,7 +53,7 @@ class ColumnReport:
     header: str
     key: str
     name: str
-    content: Content | None
+    content: ColumnContent | None
     chosen: bool = False
     year: int = 0
 

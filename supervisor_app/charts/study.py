@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from engine.studies.examples import some
+from engine.learning.sampling import sample_positions
 from engine.studies.risk import CLAIMS, HIGH, UNKNOWN
 from engine.studies.study import Study
 from engine.studies.targets import TargetScale
-from engine.tuning.tune import Tuning
+from engine.studies.tuning import Tuning
 from supervisor_app.charts.style import Drawing
 from supervisor_app.charts.waterfall import shortened, waterfall
 from supervisor_app.language import _
@@ -63,7 +63,7 @@ def claims_and_performance(study: Study, row: int | None = None) -> Drawing | No
     sides, levels = study.sides, study.levels
     if sides is None or levels is None:
         return None
-    rows = some(len(sides), MOST_POINTS)
+    rows = sample_positions(len(sides), MOST_POINTS)
     rows = rows[levels[rows] != UNKNOWN]
 
     def draw(axes: Axes, palette: Palette) -> None:

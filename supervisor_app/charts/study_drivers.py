@@ -9,9 +9,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from engine.arrays import Floats
+from engine.learning.sampling import sample_positions
 from engine.progress import Progress
 from engine.studies import analysis
-from engine.studies.examples import some
 from engine.studies.forecasting import Inquiry
 from engine.studies.trials import Trial
 from supervisor_app.charts.study import MOST_POINTS, by_industry, on_axes
@@ -27,8 +27,8 @@ _MAPPED = 10
 _SWARMED = 600
 
 
-class Gallery:
-    """The charts of one trial. `feature` is for those that show a single one."""
+class DriverCharts:
+    """Draws the charts of one tested model. A chart of a single feature is of `feature`."""
 
     def __init__(self, inquiry: Inquiry, trial: Trial) -> None:
         self.inquiry, self.trial = inquiry, trial
@@ -48,7 +48,7 @@ class Gallery:
     def beeswarm(self, feature: str, progress: Progress) -> Drawing:
         shap = self.shap(progress)
         order, labels = shap.order[:_SHOWN], self._labels()
-        rows = some(len(shap.pulls), _SWARMED)
+        rows = sample_positions(len(shap.pulls), _SWARMED)
 
         def draw(axes: Axes, palette: Palette) -> None:
             axes.axvline(0, color=palette.line)
@@ -110,7 +110,7 @@ class Gallery:
         return _map(labels, analysis.correlations(self.trial, names), signed=True)
 
     def fit(self, feature: str, progress: Progress) -> Drawing:
-        rows = some(len(self.trial.test), MOST_POINTS)
+        rows = sample_positions(len(self.trial.test), MOST_POINTS)
         truth, predicted = self.trial.test.truth[rows], self.trial.predicted[rows]
 
         def scatter(axes: Axes, palette: Palette) -> None:
@@ -151,73 +151,73 @@ class Gallery:
 
 
 @dataclass(frozen=True)
-class Exhibit:
-    """`title` and `reading` are to be translated."""
+class DriverChart:
+    """A chart on offer. Its `title`, and its `reading` (how to read it), are untranslated."""
 
-    draw: Callable[[Gallery, str, Progress], Drawing]
+    draw: Callable[[DriverCharts, str, Progress], Drawing]
     title: str
     reading: str
     of_one_feature: bool = False
 
 
-EXHIBITS = (
-    Exhibit(
-        Gallery.bar,
+DRIVER_CHARTS = (
+    DriverChart(
+        DriverCharts.bar,
         N_("SHAP importance"),
         N_("How far each feature moves a prediction, on average."),
     ),
-    Exhibit(
-        Gallery.beeswarm,
+    DriverChart(
+        DriverCharts.beeswarm,
         N_("SHAP beeswarm"),
         N_("A dot for each enterprise. To the right, the feature raises the prediction."),
     ),
-    Exhibit(
-        Gallery.fit, N_("Predicted against actual"), N_("On rows that the model had not seen.")
+    DriverChart(
+        DriverCharts.fit, N_("Predicted against actual"), N_("On rows that the model had not seen.")
     ),
-    Exhibit(
-        Gallery.dependence,
+    DriverChart(
+        DriverCharts.dependence,
         N_("SHAP dependence"),
         N_("A feature's effect at each of its values, coloured by the one that most changes it."),
         True,
     ),
-    Exhibit(
-        Gallery.interactions,
+    DriverChart(
+        DriverCharts.interactions,
         N_("SHAP interactions"),
         N_("How much each pair of features does together, beyond what they do alone."),
     ),
-    Exhibit(
-        Gallery.permutation,
+    DriverChart(
+        DriverCharts.permutation,
         N_("Permutation importance"),
         N_("How much worse the model gets when a feature is scrambled."),
     ),
-    Exhibit(
-        Gallery.impurity,
+    DriverChart(
+        DriverCharts.impurity,
         N_("Impurity importance"),
         N_("Each feature's share of the trees' gain. The default's trees only refine a line."),
     ),
-    Exhibit(
-        Gallery.groups,
+    DriverChart(
+        DriverCharts.groups,
         N_("Importance by group"),
         N_("SHAP values, summed within each of the paper's groups of features."),
     ),
-    Exhibit(
-        Gallery.partial,
+    DriverChart(
+        DriverCharts.partial,
         N_("Partial dependence"),
         N_("The mean prediction if every enterprise had this value."),
         True,
     ),
-    Exhibit(
-        Gallery.correlations,
+    DriverChart(
+        DriverCharts.correlations,
         N_("Correlation map"),
         N_("From -1 to 1: how closely the main features and the target move together."),
     ),
-    Exhibit(
-        Gallery.industries,
+    DriverChart(
+        DriverCharts.industries,
         N_("The target by industry"),
         N_("Last known values in the largest industries, with the number of enterprises."),
     ),
-    Exhibit(
-        Gallery.complexity,
+    DriverChart(
+        DriverCharts.complexity,
         N_("Error against trees and depth"),
         N_("Where the test error turns upward, the model has begun to learn noise."),
     ),
@@ -237,7 +237,7 @@ def _bars(labels: Sequence[str], sizes: Floats, axis: str) -> Drawing:
 
 
 def _map(labels: Sequence[str], values: Floats, signed: bool) -> Drawing:
-    """Columns are numbered as the rows are, which leaves the room to the cells."""
+    """A heat map. Its columns are labelled by number, which leaves more room for the cells."""
 
     def draw(axes: Axes, palette: Palette) -> None:
         top = 1.0 if signed else float(values.max()) or 1.0
@@ -257,12 +257,12 @@ def _map(labels: Sequence[str], values: Floats, signed: bool) -> Drawing:
 
 
 def _decimals(largest: float) -> int:
-    """As many as give the largest value three digits."""
+    """The number of decimals that shows the largest value with three digits."""
     return int(np.clip(2 - np.floor(np.log10(largest or 1)), 0, 6))
 
 
 def _dots(axes: Axes, palette: Palette, x: Floats, y: Floats, shades: Floats, name: str) -> None:
-    """An unknown shade is grey."""
+    """A scatter plot coloured by `shades`. A dot whose shade is unknown is grey."""
     colours = LinearSegmentedColormap.from_list("", [palette.good, palette.series[3], palette.bad])
     blank = np.isnan(shades)
     axes.plot(x[blank], y[blank], ".", color=palette.muted, markersize=4, mew=0, alpha=0.5)
@@ -272,7 +272,7 @@ def _dots(axes: Axes, palette: Palette, x: Floats, y: Floats, shades: Floats, na
 
 
 def _shades(values: Floats) -> Floats:
-    """From 0 to 1, so that a few extremes do not wash out the rest."""
+    """Values scaled from 0 to 1 for colouring, so that a few extremes do not wash out the rest."""
     known = values[~np.isnan(values)]
     if not known.size:
         return values
@@ -282,7 +282,7 @@ def _shades(values: Floats) -> Floats:
 
 
 def _swarm(pulls: Floats, span: float) -> Floats:
-    """Heights that pile up dots of like value."""
+    """A vertical offset for each dot, so that dots of similar value pile up and do not overlap."""
     bins = ((pulls - pulls.min()) / (span or 1) * 120).astype(int)
     crowds = np.bincount(bins)
     widths = 0.38 * crowds[bins] / crowds.max()

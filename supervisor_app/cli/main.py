@@ -61,12 +61,12 @@ def _read_ahead(arguments: Sequence[str]) -> object:
     workbooks = [Path(each) for each in leading if each.lower().endswith(".xlsx")]
     if not workbooks:
         return None
-    from engine.tables.files.unpacking import prepare
+    from engine.tables.files.unpacking import unpack_ahead
     from engine.tables.sources import load_sources
 
     # The command meets any refusal again, and reports it.
     with suppress(Refusal):
-        prepare(sources := load_sources(workbooks))
+        unpack_ahead(sources := load_sources(workbooks))
         return sources
     return None
 

@@ -20,9 +20,9 @@ from engine.studies.forecasting import Inquiry
 from engine.studies.problems import StudyProblem
 from engine.studies.scenarios import subgroups, what_if
 from engine.studies.scores import SetUp
+from engine.studies.tuning import QUICK, Budget, Tuning
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.tune import QUICK, Budget, Tuning
 from supervisor_app.cli.inputs import (
     add_input_options,
     open_session,

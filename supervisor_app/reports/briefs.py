@@ -55,19 +55,19 @@ def write_briefs(
     file = io.BytesIO()
     canvas = Canvas(file, A4, pageCompression=1)
     canvas.setTitle(plan_title(plan))
-    table = panel.table[panel.table["id"].isin([case.visit.id for case in told])]
+    table = panel.table[panel.table["id"].isin([explained.visit.id for explained in told])]
     names = tuple(name for name in panel.flags if plan.record.rules.indicator(name))
     histories = _histories(table, names)
-    for done, case in enumerate(told):
+    for done, explained in enumerate(told):
         progress(done / len(told))
         page = _Page(canvas)
-        page.who(plan, case, caveat)
-        page.history(case, names, histories.get(case.visit.id, {}))
-        page.why(case)
-        page.checklist(case)
+        page.who(plan, explained, caveat)
+        page.history(explained, names, histories.get(explained.visit.id, {}))
+        page.why(explained)
+        page.checklist(explained)
         page.form()
         canvas.bookmarkPage(str(done))
-        canvas.addOutlineEntry(case.visit.name or case.visit.id, str(done))
+        canvas.addOutlineEntry(explained.visit.name or explained.visit.id, str(done))
         canvas.showPage()
     canvas.save()
     save_bytes(path, file.getvalue())
@@ -155,8 +155,8 @@ class _Page:
         self.box(_LEFT, 5, _RIGHT - _LEFT, 0.6, LIGHT.line)
         self.y -= 6
 
-    def who(self, plan: Plan, case: ExplainedVisit, caveat: str) -> None:
-        visit = case.visit
+    def who(self, plan: Plan, explained: ExplainedVisit, caveat: str) -> None:
+        visit = explained.visit
         self.put(f"{_('Visit brief')} · {plan_title(plan)} · {plan.code}", _LEFT, 8, LIGHT.muted)
         self.put(_("Confidential"), _RIGHT, 8, LIGHT.bad, side=1)
         self.y -= 6
@@ -189,9 +189,9 @@ class _Page:
         if caveat:
             self.lines(caveat, size=8, ink=LIGHT.caution, most=1)
 
-    def history(self, case: ExplainedVisit, names: tuple[str, ...], history: History) -> None:
+    def history(self, explained: ExplainedVisit, names: tuple[str, ...], history: History) -> None:
         self.heading(_("History"))
-        rules = case.dossier.rules
+        rules = explained.dossier.rules
         if not history:
             self.lines(_("No outcome on record"), ink=LIGHT.muted)
             return
@@ -216,16 +216,16 @@ class _Page:
         if more := len(rows[_INDICATORS:]):
             self.lines(_("{count} more are not shown").format(count=more), size=8, ink=LIGHT.muted)
 
-    def why(self, case: ExplainedVisit) -> None:
+    def why(self, explained: ExplainedVisit) -> None:
         self.heading(_("Why this enterprise"))
-        for text in (case.why, *case.reason_list):
-            self.lines(f"• {text}", most=2 if text is case.why else 1)
+        for text in (explained.why, *explained.reason_list):
+            self.lines(f"• {text}", most=2 if text is explained.why else 1)
         self.y -= 17
         self.put(_("What moves its score (SHAP values; lower is worse)"), _LEFT, 8, LIGHT.muted)
-        self._waterfall(case)
+        self._waterfall(explained)
 
-    def _waterfall(self, case: ExplainedVisit) -> None:
-        fall = steps_of(*score_parts(case.dossier, case.row), _BARS)
+    def _waterfall(self, explained: ExplainedVisit) -> None:
+        fall = steps_of(*score_parts(explained.dossier, explained.row), _BARS)
         edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
         bars = [
@@ -244,10 +244,10 @@ class _Page:
             self.box(min(start, end), 1, max(1.5, abs(end - start)), 8, ink)
             self.put(figure, max(start, end) + 5, 8)
 
-    def checklist(self, case: ExplainedVisit) -> None:
+    def checklist(self, explained: ExplainedVisit) -> None:
         self.heading(_("What to check"))
         by_measure: dict[str, list[str]] = {}
-        for subject, measure in case.checklist:
+        for subject, measure in explained.checklist:
             by_measure.setdefault(measure, []).append(subject)
         items = [
             _("{subject}: {measure}").format(subject=_(", ").join(subjects), measure=measure)

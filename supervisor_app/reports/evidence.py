@@ -36,7 +36,7 @@ def figure_columns(figures: pd.DataFrame) -> list[Column]:
 
 
 def groupings(summary: EvidenceSummary) -> list[str]:
-    """Those that the data gives for any enterprise."""
+    """The ways to group enterprises (region, industry, size) that the data has values for."""
     if summary.payoff is None:
         return []
     burden = summary.payoff.burden

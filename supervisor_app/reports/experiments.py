@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.factorisation.groups import Patterns
-from engine.factorisation.trials import Contender, Scores
+from engine.factorisation.trials import Contender, FillInScores
 from engine.jobs.experiments import Experiments
 from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
 from supervisor_app.charts.style import picture
@@ -39,7 +39,7 @@ def experiment_sheets(
 
 
 def _detail_sheet(experiments: Experiments) -> Sheet:
-    rows: list[tuple[int, int | None, Contender, Scores]] = []
+    rows: list[tuple[int, int | None, Contender, FillInScores]] = []
     for year, trial in experiments.trials.items():
         baseline, *variants = Contender
         rows.append((year, None, baseline, trial.compared[baseline]))
@@ -59,7 +59,7 @@ def _detail_sheet(experiments: Experiments) -> Sheet:
     )
 
 
-def _columns(contenders: Sequence[Contender], scores: Sequence[Scores]) -> list[Column]:
+def _columns(contenders: Sequence[Contender], scores: Sequence[FillInScores]) -> list[Column]:
     return [
         Column(_("Method"), [words.contender_label(each) for each in contenders], 34, TEXT),
         *(

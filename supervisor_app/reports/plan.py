@@ -60,7 +60,7 @@ def plan_sheets(exported: PlanExport, evidence: EvidenceSummary | None = None) -
     """The whole plan, whatever is filtered on screen: a part of a draw cannot be verified."""
     plan = exported.plan
     told = explained_visits(plan)
-    drawn_from = next((case.dossier for case in told), None)
+    drawn_from = next((explained.dossier for explained in told), None)
     method = (
         [method_sheet(drawn_from, plan.record.files, _method(told, evidence))] if drawn_from else []
     )
@@ -169,7 +169,7 @@ def _method(told: Sequence[ExplainedVisit], evidence: EvidenceSummary | None) ->
         "are the test of it."
     )
     measures = dict(
-        item for case in {c.checks: c for c in told}.values() for item in case.checklist
+        item for explained in {c.checks: c for c in told}.values() for item in explained.checklist
     )
     return [
         *((_("Check: {what}").format(what=what), how) for what, how in sorted(measures.items())),

@@ -76,7 +76,7 @@ def _fits(choices: tuple[str, ...]) -> bool:
 
 
 def _named(report: VisitReport | None, choices: dict[str, str], slots: int) -> list[str]:
-    """The last column takes all that the others cannot."""
+    """The findings of a report, spread over `slots` columns. The last takes any that are left."""
     if not report or report.outcome is not Outcome.PROBLEM:
         return [""] * slots
     texts = [choices[name].replace(";", " ") for name in report.found or ("",)] + [""] * slots

@@ -81,7 +81,11 @@ def checks_summary(plan: Plan) -> str:
 
 
 def tasks_sheet(plan: Plan, settings: PlanSettings, public: bool = False) -> Sheet:
-    """`settings` gives the legal basis. The public sheet gives no months and no small tasks."""
+    """The plan's tasks as they are filed. `settings` gives the legal basis.
+
+    The public version leaves out the required visits and gives no months, since both could show who
+    will be visited.
+    """
     listed = [t for t in tasks(plan) if not public or t.basis.selected_by != SelectedBy.REQUIRED]
     count = len(listed)
     subjects = _(", ").join(finding_labels(plan).values()) or _("Routine check")

@@ -52,7 +52,7 @@ def public_sheets(plan: Plan, fieldwork: Fieldwork) -> list[Sheet]:
 
 
 def list_sheets(assessment: Assessment, panel: Panel | None) -> list[Sheet]:
-    """By id, since the order of the ranking would give the forecast away."""
+    """The positive and negative lists, by id: the ranking's order would reveal the forecast."""
     named = negative_list(assessment)
     rows = np.flatnonzero(named.any(axis=1))
     troubles = [trouble_label(each, assessment.rules) for each in assessment.indicators]

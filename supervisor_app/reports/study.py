@@ -14,7 +14,7 @@ from engine.studies.forecasting import Inquiry
 from engine.studies.published import Comparison, compare
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
-from engine.tuning.tune import Tuning
+from engine.studies.tuning import Tuning
 from supervisor_app.language import _
 from supervisor_app.reports.columns import (
     DECIMAL,
@@ -41,7 +41,7 @@ _SHEET = (
     *("current_rank", "reasons", "industry"),
 )
 _SHAP_COLUMNS = 20
-_MAIN_EXHIBITS = 3
+_MAIN_CHARTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,7 @@ def _pulls(study: Study, rows: Ints) -> Sheet:
 
 def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
     from supervisor_app.charts import study as charts
-    from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
+    from supervisor_app.charts.study_drivers import DRIVER_CHARTS, DriverCharts
     from supervisor_app.charts.style import picture
 
     study, inquiry = report.study, report.inquiry
@@ -138,18 +138,18 @@ def _charts(report: StudyReport, progress: Progress) -> list[Sheet]:
     for done, (set_up, trial) in enumerate(trials.items()):
         if inquiry is None or not trial.names:
             continue
-        gallery, exhibits = (
-            Gallery(inquiry, trial),
-            EXHIBITS[: None if report.full else _MAIN_EXHIBITS],
+        drawer, chart_list = (
+            DriverCharts(inquiry, trial),
+            DRIVER_CHARTS[: None if report.full else _MAIN_CHARTS],
         )
         page = first if set_up is SetUp.DEFAULT else pages.setdefault(_(SET_UPS[set_up]), [])
-        for at, exhibit in enumerate(exhibits):
-            share = (done + at / len(exhibits)) / len(trials)
+        for at, kind in enumerate(chart_list):
+            share = (done + at / len(chart_list)) / len(trials)
             step = part(progress, 0.8 * share, 0.8 * share)
             # A model without trees has no chart of them.
             with suppress(Refusal):
-                drawing = exhibit.draw(gallery, gallery.shap(step).leading, step)
-                page.append((_(exhibit.title), _(exhibit.reading), drawing))
+                drawing = kind.draw(drawer, drawer.shap(step).leading, step)
+                page.append((_(kind.title), _(kind.reading), drawing))
     sheets = []
     for name, page in pages.items():
         titles, readings, pictures = [], [], []

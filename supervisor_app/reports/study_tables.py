@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from engine.studies.analysis import group_of
 from engine.studies.descriptions import Family
 from engine.studies.forecasting import Inquiry
-from engine.studies.preparation import Fate
+from engine.studies.preparation import FeatureOutcome
 from engine.studies.published import Comparison, fates
 from engine.studies.scenarios import Effect, Subgroup
 from engine.studies.scores import Metric, Score, SetUp
 from engine.studies.targets import TargetScale
-from engine.tuning.tune import Tuning
+from engine.studies.tuning import Tuning
 from supervisor_app.language import _
 from supervisor_app.reports.columns import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column
 from supervisor_app.reports.sheets import Sheet
@@ -103,7 +103,7 @@ def features_sheet(inquiry: Inquiry, comparison: Comparison | None) -> Sheet:
     ]
     wanted = inquiry.description.feature_names
     note = _("The data gives {count} of the {total} features that the paper uses.").format(
-        count=sum(default[name] is not Fate.LACKING for name in wanted),
+        count=sum(default[name] is not FeatureOutcome.LACKING for name in wanted),
         total=len(wanted),
     )
     return Sheet(_("Features"), columns, _("Features"), [note])
@@ -158,7 +158,7 @@ def tuning_sheet(tuning: Tuning, set_up: SetUp) -> Sheet:
     return Sheet(name, columns, name, [tuning_outcome(tuning)])
 
 
-def _fate(fate: Fate | None) -> str:
+def _fate(fate: FeatureOutcome | None) -> str:
     return _(FATES[fate]) if fate else _("Not used")
 
 

@@ -106,7 +106,7 @@ def _lines(text: str, width: float) -> int:
 
 
 def _heights(sheet: Sheet) -> dict[int, float]:
-    """For the table's rows. Of the spreadsheets, only Excel can be relied on to fit them."""
+    """The heights of the table's rows. Only Excel fits them to wrapped text by itself."""
     if _length(sheet) > _MOST_FITTED:
         return {}
     lines = np.ones(_length(sheet), dtype=int)

@@ -51,7 +51,7 @@ class Autosave(QObject):
         return self._workspace.project is not self.store.saved
 
     def follow(self, project: Project, file: ProjectFile | None) -> None:
-        """Keep another project from now on."""
+        """Save this project from now on, in place of the previous one."""
         self.store, self._warned = ProjectStore(drafts(), project, file), False
         if file and self.store.is_named:
             note_recent(file.path)

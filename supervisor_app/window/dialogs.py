@@ -48,7 +48,7 @@ def ask_destination(parent: QWidget, name: str) -> Path | None:
 
 
 def export(parent: QWidget, name: str, write: Callable[[Path, Progress], object]) -> None:
-    """Ask where, then run `write` on a thread. It must close over results, not widgets."""
+    """Ask where to save, then run `write` on a thread, where it must not touch any widget."""
     path = ask_destination(parent, name)
     if path is None:
         return

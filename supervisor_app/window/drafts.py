@@ -14,7 +14,7 @@ def drafts() -> Drafts:
 
 
 def discard(path: Path) -> None:
-    """To the recycle bin where there is one, so that a slip of the mouse loses nothing."""
+    """Move a draft to the recycle bin, if there is one, so that a slip loses nothing."""
     if not QFile(str(path)).moveToTrash():
         with suppress(OSError):
             path.unlink()

@@ -40,7 +40,7 @@ def report(kind: type[BaseException], error: BaseException, _trace: TracebackTyp
 
 
 def _entry(error: BaseException) -> str:
-    """Only places in the code. An error's message could quote the user's data, so it stays out."""
+    """Places in the code, but not the error's message, which could quote the user's data."""
     lines = [f"{datetime.now():%Y-%m-%d %H:%M:%S} {platform.platform()} {type(error).__name__}"]
     for frame in traceback.extract_tb(error.__traceback__):
         file = "/".join(Path(frame.filename).parts[-3:])

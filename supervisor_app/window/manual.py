@@ -15,7 +15,7 @@ _MARGIN = 20
 
 
 def chapters(language: str) -> list[str]:
-    """One for each stop of the rail, in its order, then those that belong to no page."""
+    """The manual's chapters: one for each page, in the rail's order, and then the others."""
     text = (MANUAL / f"{language}.md").read_text(encoding="utf-8")
     return [f"## {each}" for each in text.split("\n## ")[1:]]
 
@@ -42,7 +42,7 @@ class Manual(QDialog):
         self._chapters = chapters(current_language())
         self.contents, self.text = QListWidget(), _Browser(openLinks=False)
         self.contents.setFixedWidth(_CONTENTS_WIDTH)
-        # Or the rows are measured before the style sheet pads them.
+        # Otherwise the rows would be measured before the style sheet pads them.
         self.contents.ensurePolished()
         self.contents.setAccessibleName(_("Contents"))
         self.text.setAccessibleName(_("Manual"))

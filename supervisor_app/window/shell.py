@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self._build()
 
     def _build(self) -> None:
-        """Also run again for a new language or theme. The workspace lives on."""
+        """Build every widget. It runs again for a new language or theme."""
         apply_theme(recall("theme", "system"))
         translate_qt()
         self.rail, self.status, self._stack = Rail(), Status(), QStackedWidget()
@@ -169,7 +169,9 @@ class MainWindow(QMainWindow):
         self._build_ahead()
 
     def _build_ahead(self) -> None:
-        """A page at a time while nothing else runs, so that a first click has only to fill it."""
+        """Build the pages one by one while nothing else runs, so that the first visit to each is
+        quick.
+        """
         waiting = [name for name in STOPS if name not in self.pages]
         if waiting and self.isVisible():
             if runner().idle:
@@ -212,7 +214,7 @@ class MainWindow(QMainWindow):
 
 
 def _share_heap() -> None:
-    """Or glibc keeps what each finished thread's arrays took, and the next cannot use it."""
+    """Make glibc use one heap, or each thread's heap keeps the memory of its freed arrays."""
     if sys.platform == "linux":
         import ctypes
 
@@ -224,7 +226,7 @@ def _import_engine(progress: Progress) -> None:
 
 
 def _import_pages(progress: Progress) -> None:
-    """What the first clicks will need, so that they do not wait for it."""
+    """Import what the first clicks will need, so that they do not wait for it."""
     for stop in STOPS.values():
         progress(0)
         import_module(f"{_PAGES}.{stop.page.rpartition('.')[0]}")

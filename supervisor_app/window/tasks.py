@@ -31,7 +31,7 @@ class Run:
         if self.unwanted.is_set():
             raise Cancelled
         self.share = share
-        # Many short NumPy calls retake the interpreter before the window's thread can, so rest.
+        # Pause now and then, or many short NumPy calls would keep the window's thread waiting.
         if time.monotonic() > self._rested + _WORK_SECONDS:
             time.sleep(_REST_SECONDS)
             self._rested = time.monotonic()
@@ -112,7 +112,9 @@ def runner() -> Runner:
 
 
 class Task(QObject):
-    """A place for one piece of work at a time. Starting again, or the owner's end, cancels it."""
+    """Runs one piece of work at a time. It is cancelled by a new start, or when its owner is
+    deleted.
+    """
 
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)

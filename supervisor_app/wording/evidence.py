@@ -54,7 +54,7 @@ def count(findings: float) -> str:
 
 
 def lead(appraisal: EvidenceSummary) -> str:
-    """The one sentence to read, or why there is none."""
+    """The headline result in one sentence, or why there is none."""
     payoff = appraisal.payoff
     if appraisal.verdict.standing is Conclusion.NO_YEARS:
         return _("There is no past year to test on yet.")
@@ -169,7 +169,7 @@ def burden_note() -> str:
 
 
 def measure_notes() -> dict[str, str]:
-    """By header."""
+    """What AUC, the top tenth and the Brier score mean, by their column headers."""
     return {
         _("Right order (AUC)"): _(
             "How often an enterprise with the problem is put ahead of one without. A coin scores "

@@ -83,7 +83,7 @@ def groups_note() -> str:
 
 
 def found_note(patterns: Patterns, labels: Labels = None) -> str:
-    """The patterns themselves, of which each group is a combination."""
+    """A sentence that lists the patterns. Each group of enterprises is a combination of them."""
     names = {each.name: trait_label(each, labels) for each in patterns.indicators}
     found = (" + ".join(names[name] for name in pattern) for pattern in patterns.found)
     if not patterns.found:

@@ -47,7 +47,7 @@ _LEGAL_BASIS = N_(
 
 
 def form_word(topic: str, key: str) -> str:
-    """A word that is read back from a sheet, and so is kept beside its reader's vocabulary."""
+    """A word on a sheet that is later read back. It comes from the vocabulary of that reader."""
     return localised(asdict(form_words()[topic][key]))
 
 
@@ -178,7 +178,7 @@ def rate_text(rate: FindingRate) -> str:
 
 
 def comparison(headway: PlanProgress) -> str:
-    """A verdict only where the two intervals are apart."""
+    """Says whether risk visits found more than random ones, if their intervals are apart."""
     risk, random = headway.rates[SelectedBy.RISK], headway.rates[SelectedBy.RANDOM]
     if risk.interval[0] > random.interval[1]:
         return _("Risk visits find more than random ones, by more than luck explains.")

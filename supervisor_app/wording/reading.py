@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.options import LEFT_OUT
 from engine.tables.problems import Severity
 from engine.tables.report import ColumnReport, Reading, TableReport, TableRole, YearFrom
@@ -27,14 +27,14 @@ _YEAR_FROM = {
     YearFrom.FILE: N_("{years}, from the file's name"),
 }
 _CONTENTS = {
-    Content.YES_NO: N_("yes or no"),
-    Content.NUMBER: N_("numbers"),
-    Content.MONEY: N_("numbers"),
-    Content.SCORE: N_("numbers"),
-    Content.GRADE: N_("letter grades"),
-    Content.TEXT: N_("text"),
-    Content.ID: N_("text"),
-    Content.PERIOD: N_("years or dates"),
+    ColumnContent.YES_NO: N_("yes or no"),
+    ColumnContent.NUMBER: N_("numbers"),
+    ColumnContent.MONEY: N_("numbers"),
+    ColumnContent.SCORE: N_("numbers"),
+    ColumnContent.GRADE: N_("letter grades"),
+    ColumnContent.TEXT: N_("text"),
+    ColumnContent.ID: N_("text"),
+    ColumnContent.PERIOD: N_("years or dates"),
 }
 _SEVERITIES = {
     Severity.REFUSED: N_("Not read"),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.arrays import Ints, Texts
-from engine.studies.descriptions import OWN
+from engine.studies.descriptions import USER_COLUMN
 from engine.studies.examples import ONE_INDUSTRY
 from engine.studies.risk import CLAIMS, INDICATION
 from engine.studies.study import OWN_HISTORY, DriverLevel, Study, StudyVerdict
@@ -53,7 +53,7 @@ def study_purpose(code: str) -> str:
 
 
 def study_title(study: Study) -> str:
-    return target_label(study) if study.code == OWN else study_name(study.code)
+    return target_label(study) if study.code == USER_COLUMN else study_name(study.code)
 
 
 def target_label(study: Study) -> str:

@@ -3,13 +3,13 @@
 from engine.learning.trees import TreeSettings
 from engine.studies.descriptions import Family
 from engine.studies.forecasting import Inquiry
-from engine.studies.preparation import Fate
+from engine.studies.preparation import FeatureOutcome
 from engine.studies.scenarios import Effect
 from engine.studies.scores import Metric, Score, SetUp, Split
 from engine.studies.study import Study
 from engine.studies.targets import TargetScale
+from engine.studies.tuning import Tuning
 from engine.tuning.optimisers import Optimiser
-from engine.tuning.tune import Tuning
 from supervisor_app.language import N_, _
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.risks import figure
@@ -59,12 +59,12 @@ SUBGROUPS = {
     "high": N_("Highest third"),
 }
 FATES = {
-    Fate.USED: N_("Used"),
-    Fate.LACKING: N_("Lacking in the data"),
-    Fate.SPARSE: N_("Dropped: too often blank"),
-    Fate.CONSTANT: N_("Dropped: never varies"),
-    Fate.ALIKE: N_("Dropped: too like another"),
-    Fate.WEAK: N_("Dropped: low F-score"),
+    FeatureOutcome.USED: N_("Used"),
+    FeatureOutcome.LACKING: N_("Lacking in the data"),
+    FeatureOutcome.SPARSE: N_("Dropped: too often blank"),
+    FeatureOutcome.CONSTANT: N_("Dropped: never varies"),
+    FeatureOutcome.ALIKE: N_("Dropped: too like another"),
+    FeatureOutcome.WEAK: N_("Dropped: low F-score"),
 }
 GROUPS = {
     "history": N_("Own history"),
@@ -118,7 +118,7 @@ def effect_sentence(study: Study, effect: Effect) -> str:
 
 
 def modelled_label(inquiry: Inquiry, set_up: SetUp) -> str:
-    """The target as a set-up's models see it."""
+    """The name of the target, on the scale on which this set-up's models predict it."""
     name, scale = target_label(inquiry.study), inquiry.study.target.scale
     less_firm_mean = inquiry.description.published.firm_effects and scale is not TargetScale.YES_NO
     if set_up is SetUp.PUBLISHED_RANK:

@@ -21,7 +21,7 @@ class Steps:
 
 
 def steps_of(labels: Sequence[str], pulls: Floats, base: float, most: int) -> Steps:
-    """The `most` largest pulls are a step each, and the rest share one."""
+    """The `most` largest SHAP values get a step each, and all the others share one."""
     order = np.argsort(-np.abs(pulls), kind="stable")
     order = order[np.abs(pulls[order]) > 1e-9]
     shown = order if len(order) <= most + 1 else order[:most]
@@ -33,6 +33,6 @@ def steps_of(labels: Sequence[str], pulls: Floats, base: float, most: int) -> St
 
 
 def score_parts(dossier: Dossier, row: int) -> tuple[list[str], Floats, float]:
-    """The labels, pulls and base of one enterprise's score."""
+    """The drivers' labels, their SHAP values, and the base score, for one enterprise."""
     labels = [driver_label(each, dossier.rules.labels) for each in dossier.drivers]
     return labels, dossier.pulls[row], dossier.base_score

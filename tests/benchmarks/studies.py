@@ -17,16 +17,16 @@ from engine.jobs.read import read
 from engine.jobs.sample import sample_sources
 from engine.jobs.study import study
 from engine.learning.loss import Loss
-from engine.learning.sampling import some
+from engine.learning.sampling import sample_positions
 from engine.learning.trees import TreeData, TreeSettings
 from engine.studies.descriptions import descriptions
 from engine.studies.examples import labelled_rows
 from engine.studies.features import gather
+from engine.studies.tuning import Budget, tune
 from engine.tables.options import ReadOptions
 from engine.tables.sources import load_sources
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort
-from engine.tuning.tune import Budget, tune
 from tests.benchmarks.inputs import FOLDER, PRODUCT, invented, taiwan, timed
 from tests.records import DATA, TAIWAN, weight_options
 
@@ -131,7 +131,9 @@ def sample():
     """The greenwashing paper's 19 features in the invented sample, and next year's index."""
     inquiry = study(read(sample_sources(enterprises=1400), ReadOptions()), "greenwashing")
     values, names = inquiry.observed.values, descriptions()["greenwashing"].feature_names
-    rows, origins = (each[some(len(each), ROWS)] for each in labelled_rows(inquiry.firms, values))
+    rows, origins = (
+        each[sample_positions(len(each), ROWS)] for each in labelled_rows(inquiry.firms, values)
+    )
     return gather(inquiry.firms, names, origins, carry=True), values[rows]
 
 

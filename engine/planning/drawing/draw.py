@@ -30,7 +30,7 @@ from engine.problems import Problem
 from engine.progress import Progress, part, unwatched
 from engine.supervision.assessment import Assessment
 from engine.supervision.dossier import Dossier
-from engine.tables.lookup import size_column, thirds
+from engine.tables.lookup import size_column, size_thirds
 from engine.tables.panel import Panel
 
 type Flags = Mapping[str, tuple[str, ...]]
@@ -211,7 +211,7 @@ def now() -> str:
 
 
 def _sizes(ids: "pd.Series[str]", panel: Panel | None) -> Texts:
-    found = thirds(panel, size_column(panel), ids) if panel else np.zeros(len(ids), np.int8)
+    found = size_thirds(panel, size_column(panel), ids) if panel else np.zeros(len(ids), np.int8)
     sizes: Texts = np.array(["", *SIZES], dtype=object)[found]
     return sizes
 

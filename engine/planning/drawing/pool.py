@@ -22,7 +22,7 @@ from engine.planning.public_lists import key_polluters, positive_list
 from engine.planning.results.reports import agreed, follow_ups, shut_down
 from engine.planning.settings import Inspector, Quota
 from engine.supervision.assessment import CLASSES, Assessment
-from engine.tables.cells.vocabulary import squeezed
+from engine.tables.cells.vocabulary import compact_key
 from engine.tables.panel import Panel
 
 # Coarse enough that the last digits of a fit, which differ between processors, rarely show.
@@ -113,7 +113,7 @@ class Pool:
 @lru_cache(maxsize=8192)
 def loosely(region: str) -> str:
     """A region's name as it is compared."""
-    return squeezed(region).replace("臺", "台")
+    return compact_key(region).replace("臺", "台")
 
 
 def serves(inspector: Inspector, region: str) -> bool:

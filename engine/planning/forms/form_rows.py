@@ -11,7 +11,7 @@ import msgspec
 from engine.problems import Place, Refusal
 from engine.tables.cells.grid import Cell, Grid, address
 from engine.tables.cells.values import plain_text
-from engine.tables.cells.vocabulary import folded
+from engine.tables.cells.vocabulary import loose_key
 from engine.tables.files.unpacking import unpack
 from engine.tables.sources import Source
 from resources import FOLDER
@@ -60,7 +60,7 @@ def form_words() -> Mapping[str, Mapping[str, Word]]:
 
 def meaning(topic: str, text: str) -> str | None:
     """The key of a topic's word, written in either language."""
-    return _keys(topic).get(folded(_ASIDE.sub("", text[:100])))
+    return _keys(topic).get(loose_key(_ASIDE.sub("", text[:100])))
 
 
 def grids_of(source: Source) -> list[Grid]:
@@ -97,4 +97,4 @@ def _rows(grid: Grid, columns: Mapping[str, int], header: int) -> Iterator[Row]:
 @cache
 def _keys(topic: str) -> Mapping[str, str]:
     words = form_words()[topic].items()
-    return {folded(text): key for key, w in words for text in (key, w.en, w.zh, *w.also)}
+    return {loose_key(text): key for key, w in words for text in (key, w.en, w.zh, *w.also)}

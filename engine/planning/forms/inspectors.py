@@ -9,7 +9,7 @@ from engine.planning.forms.form_rows import Row, form_rows, grids_of
 from engine.planning.problems import PlanningProblem
 from engine.planning.settings import MOST_VISITS, Inspector
 from engine.problems import NOWHERE, Place, Problem, Refusal
-from engine.tables.cells.grid import Cell, spelt
+from engine.tables.cells.grid import Cell, cell_text
 from engine.tables.cells.values import number, plain_text
 from engine.tables.sources import Source
 
@@ -59,13 +59,13 @@ def _unread_columns(rows: Iterable[Row], place: Place) -> tuple[Problem, ...]:
 
 
 def inspector(name: Cell, regions: Cell = "", capacity: Cell = "", recused: Cell = "") -> Inspector:
-    text, visits = plain_text(name), number("" if spelt(capacity) == "不限" else capacity)
+    text, visits = plain_text(name), number("" if cell_text(capacity) == "不限" else capacity)
     if not text:
         raise Refusal.of(PlanningProblem.NO_NAME, column="name")
     if ";" in text:
         raise Refusal.of(PlanningProblem.BAD_NAME, column="name", name=text)
     if not math.isnan(visits) and not 0 <= visits <= MOST_VISITS:
-        raise Refusal.of(PlanningProblem.BAD_CAPACITY, column="capacity", text=spelt(capacity))
+        raise Refusal.of(PlanningProblem.BAD_CAPACITY, column="capacity", text=cell_text(capacity))
     ids = _parts(recused, _BETWEEN_IDS)
     if any(map(_ROUNDED.fullmatch, ids)):
         raise Refusal.of(PlanningProblem.DAMAGED_RECUSAL, column="recused", name=text)
@@ -91,7 +91,7 @@ def with_inspector(others: Iterable[Inspector], new: Inspector) -> tuple[Inspect
 
 
 def _parts(cell: Cell, between: re.Pattern[str]) -> tuple[str, ...]:
-    parts = {plain_text(part.strip()) for part in between.split(spelt(cell))}
+    parts = {plain_text(part.strip()) for part in between.split(cell_text(cell))}
     return tuple(sorted(part for part in parts if part.casefold() not in _NO_LIMIT))
 
 

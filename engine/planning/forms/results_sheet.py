@@ -14,10 +14,10 @@ from engine.planning.period import Period
 from engine.planning.plan import Plan
 from engine.planning.problems import PlanningProblem
 from engine.problems import NOWHERE, Place, Problem, Refusal
-from engine.tables.cells.grid import Cell, spelt
+from engine.tables.cells.grid import Cell, cell_text
 from engine.tables.cells.periods import YEAR, period
 from engine.tables.cells.values import plain_text
-from engine.tables.cells.vocabulary import folded, recognise
+from engine.tables.cells.vocabulary import loose_key, recognise
 from engine.tables.sources import Source
 
 FINDING_COLUMNS = ("found", "found_2", "found_3")
@@ -72,7 +72,7 @@ def read_day(cell: Cell, planned: Period, place: Place = NOWHERE) -> date | None
     if planned.year <= year <= planned.year + 1:
         with suppress(ValueError):
             return date(year, *divmod(day, 100))
-    raise Refusal.of(PlanningProblem.BAD_DATE, place, text=spelt(cell), year=planned.year)
+    raise Refusal.of(PlanningProblem.BAD_DATE, place, text=cell_text(cell), year=planned.year)
 
 
 def report_of(
@@ -121,7 +121,7 @@ def _finding(text: str, plan: Plan) -> str | None:
     """The list's entries are numbered, so that they read the same in any language."""
     if (numbered := _NUMBERED.fullmatch(text)) and 1 <= int(numbered[1]) <= len(plan.incidents):
         return plan.incidents[int(numbered[1]) - 1]
-    spellings = {folded(text), folded((recognise(text) or ("",))[0])} - {""}
+    spellings = {loose_key(text), loose_key((recognise(text) or ("",))[0])} - {""}
     labels = plan.record.rules.labels
-    named = (n for n in plan.incidents if spellings & {folded(n), folded(labels.get(n, ""))})
+    named = (n for n in plan.incidents if spellings & {loose_key(n), loose_key(labels.get(n, ""))})
     return next(named, None) or meaning("findings", text)

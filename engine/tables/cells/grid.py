@@ -102,7 +102,7 @@ class Grid:
     lengths: Ints | None = None
 
     def row(self, row: int, width: int | None = None) -> list[str]:
-        return [spelt(cells[row]) for cells in self.columns[:width]]
+        return [cell_text(cells[row]) for cells in self.columns[:width]]
 
     def line(self, row: int, width: int | None = None) -> str:
         """The row's cells as one text, as a title or a note is read."""
@@ -123,18 +123,18 @@ class Grid:
         return sum(c.codes.nbytes + 48 * len(c.texts) + c.numbers.nbytes for c in self.columns)
 
 
-def spelt(cell: Cell) -> str:
+def cell_text(cell: Cell) -> str:
     """A cell as text, with a number to 15 digits."""
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
-def letters(column: int) -> str:
+def column_letters(column: int) -> str:
     """A column's name in a spreadsheet: A for 0, and AA for 26."""
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
 def address(row: int, column: int) -> str:
-    return f"{letters(column)}{row + 1}"
+    return f"{column_letters(column)}{row + 1}"
 
 
 def last_filled(blank: Bools) -> Ints:

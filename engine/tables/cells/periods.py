@@ -11,8 +11,8 @@ from datetime import date, timedelta
 import numpy as np
 
 from engine.arrays import Ints
-from engine.tables.cells.grid import Cell, spelt
-from engine.tables.cells.vocabulary import squeezed, words
+from engine.tables.cells.grid import Cell, cell_text
+from engine.tables.cells.vocabulary import compact_key, words
 
 YEAR = 10_000
 YEAR_END = 1231
@@ -130,7 +130,7 @@ def period_reader(texts: list[str]) -> Callable[[Cell], int]:
 
 def part_of_year(cell: Cell, in_quarters: bool) -> int:
     """MMDD of the end of a month or quarter that is written without a year: 3, Q1 or 中报."""
-    text = spelt(cell)
+    text = cell_text(cell)
     if text.isdecimal() and len(text) < 3:
         text = f"Q{int(text)}" if in_quarters else f"{text}月"
     return period(f"2000 {text}") % YEAR
@@ -157,7 +157,7 @@ def year_named(texts: list[str]) -> int:
         if re.fullmatch(r"1[0-4]\d|(?i:fy) ?\d\d", text):
             years.add(period(text) // YEAR)
         for found in _IN_TEXT.finditer(text):
-            before = squeezed(text[max(0, found.start() - 16) : found.start()])
+            before = compact_key(text[max(0, found.start() - 16) : found.start()])
             if re.search(f"({words().made_on})[a-z]*(日期|时间|于)?\\W*$", before):
                 continue
             year, day = divmod(period(found[0]), YEAR)

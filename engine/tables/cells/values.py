@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from engine.tables.cells.grid import Cell, spelt
-from engine.tables.cells.vocabulary import is_missing, squeezed, words
+from engine.tables.cells.grid import Cell, cell_text
+from engine.tables.cells.vocabulary import compact_key, is_missing, words
 
 # The functions here return NaN for a cell that is blank or says that it is unknown, and this for
 # a cell that they cannot read.
@@ -41,7 +41,7 @@ def plain_text(cell: Cell) -> str:
     Stray spaces are removed, as are the marks that keep Excel from changing a text: ="007" or
     '007.
     """
-    text = spelt(cell)
+    text = cell_text(cell)
     if not text.isalnum():
         text = " ".join((text if text.isprintable() else _CONTROL.sub("", text)).split())
         if text.startswith('="') and text.endswith('"'):
@@ -54,7 +54,7 @@ def plain_text(cell: Cell) -> str:
 @lru_cache(maxsize=1024)
 def unit(text: str) -> Unit | None:
     """The unit that a text such as 单位：万元 or "in EUR million" names, or None."""
-    key = re.sub("^(金额)?(单位|units?):?|^in(?=.{3})|of(?=.{3})|[,.'()]", "", squeezed(text))
+    key = re.sub("^(金额)?(单位|units?):?|^in(?=.{3})|of(?=.{3})|[,.'()]", "", compact_key(text))
     if key in ("%", "percent", "pct", "百分比"):
         return Unit(0.01)
     if key == "‰":
@@ -131,7 +131,7 @@ def yes_no(cell: Cell, bad: int) -> float:
     `bad` is the value that a verdict such as 不合格 or "failed" has in this column.
     """
     if isinstance(cell, str):
-        sense = _answer_words().get(squeezed(cell).strip(".。!"))
+        sense = _answer_words().get(compact_key(cell).strip(".。!"))
         if sense is not None:
             return {"yes": 1, "no": 0, "bad": bad, "good": 1 - bad}[sense]
     value = number(cell)
@@ -143,7 +143,7 @@ def answer(cell: Cell, bad: int) -> float:
     value = yes_no(cell, bad)
     if value != UNREADABLE or not isinstance(cell, str):
         return value
-    text, known = squeezed(cell[:100]), words()
+    text, known = compact_key(cell[:100]), words()
     ticked = _TICKED.findall(text)
     found = re.fullmatch(f"(?:{known.before_answer})?(.+?)({known.after_answer})?", text)
     if len(ticked) == 1:
@@ -155,7 +155,7 @@ def answer(cell: Cell, bad: int) -> float:
 
 def is_phrased_as_fault(texts: Iterable[str]) -> bool:
     """Whether these verdicts or headers speak of a fault (超标, 未超标), and none of passing."""
-    keys = {squeezed(text) for text in texts}
+    keys = {compact_key(text) for text in texts}
     return not any(key.endswith(tuple(words().good)) for key in keys)
 
 
@@ -167,10 +167,10 @@ def grade_names() -> tuple[str, ...]:
 
 def grade(cell: Cell) -> float:
     """The grade's index in `grade_names`. Its scale can be told only from the whole column."""
-    text = spelt(cell)
+    text = cell_text(cell)
     if is_missing(text):
         return math.nan
-    key = squeezed(text).translate(_DASHES).removesuffix("级").upper()
+    key = compact_key(text).translate(_DASHES).removesuffix("级").upper()
     return grade_names().index(key) if key in grade_names() else UNREADABLE
 
 
@@ -197,7 +197,7 @@ def _amount(text: str) -> tuple[int, str, float | None] | None:
     # Spaces may group thousands, but "1 2" is not twelve.
     if len(text) > 60 or re.search(r"\d\s+(?!\d{3}(?!\d))\d", text):
         return None
-    key = squeezed(plain_text(text)).translate(_DASHES)
+    key = compact_key(plain_text(text)).translate(_DASHES)
     bracketed = key.startswith("(") and key.endswith(")")
     found = _AMOUNT.fullmatch(key[1:-1] if bracketed else key)
     if not found:

@@ -16,7 +16,7 @@ _INVISIBLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufe0f\ufeff]+")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
-class Content(StrEnum):
+class ColumnContent(StrEnum):
     """What a column holds."""
 
     YES_NO = "yes-no"
@@ -35,7 +35,7 @@ class Term:
 
     en: str
     zh: str
-    kind: Content | None = None
+    kind: ColumnContent | None = None
     headers: tuple[str, ...] = ()
     pattern: str = ""
     vague: tuple[str, ...] = ()
@@ -100,39 +100,39 @@ def words() -> CellWords:
     return msgspec.convert(tomllib.loads(text), CellWords)
 
 
-def content_of(name: str) -> Content | None:
+def content_of(name: str) -> ColumnContent | None:
     """What a column with this known name holds, or None if the name is not known."""
     term = terms().get(name)
     return term.kind if term else None
 
 
-def squeezed(text: str) -> str:
+def compact_key(text: str) -> str:
     """A text for comparing: in lower case, half width and Simplified Chinese, with no spaces."""
     return (
         _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold().translate(_simplified())
     )
 
 
-def folded(text: str) -> str:
-    """A text for comparing more loosely: `squeezed`, and with no punctuation either."""
-    return _PUNCTUATION.sub("", squeezed(text))
+def loose_key(text: str) -> str:
+    """A text for comparing more loosely: `compact_key`, and with no punctuation either."""
+    return _PUNCTUATION.sub("", compact_key(text))
 
 
 def is_missing(text: str) -> bool:
     """Whether the text is blank or stands for a missing value, as "N/A" and "--" do."""
-    return _may_begin_missing(text[:1]) and len(text) < 20 and squeezed(text) in words().missing
+    return _may_begin_missing(text[:1]) and len(text) < 20 and compact_key(text) in words().missing
 
 
 @cache
 def _may_begin_missing(letter: str) -> bool:
-    """A quick test of the first letter, which spares most cells from being `squeezed`."""
-    return any(word.startswith(squeezed(letter)) for word in words().missing)
+    """A quick test of the first letter, which spares most cells from being `compact_key`."""
+    return any(word.startswith(compact_key(letter)) for word in words().missing)
 
 
 @lru_cache(maxsize=4096)
 def recognise(header: str) -> tuple[str, int] | None:
     """The known name for a header and its rank, or None. A lower rank is a closer fit."""
-    key = folded(header)
+    key = loose_key(header)
     if key in _headers():
         return _headers()[key]
     match = _patterns().fullmatch(key) if 0 < len(key) < 60 else None
@@ -150,7 +150,7 @@ def _headers() -> dict[str, tuple[str, int]]:
     for name, term in terms().items():
         if term.kind:
             for place, header in enumerate((name, term.en, term.zh, *term.headers)):
-                found.setdefault(folded(header), (name, place))
+                found.setdefault(loose_key(header), (name, place))
     return found
 
 

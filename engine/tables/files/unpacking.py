@@ -75,7 +75,7 @@ def unpack(source: Source, progress: Progress = unwatched) -> tuple[UnpackedFile
     return files
 
 
-def prepare(sources: Sequence[Source]) -> None:
+def unpack_ahead(sources: Sequence[Source]) -> None:
     """Unpack ahead of `read`, for instance while another thread imports pandas."""
     if sum(len(source.data) for source in sources) <= _PREPARED_BYTES:
         for source in sources:

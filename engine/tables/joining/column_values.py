@@ -9,9 +9,9 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.indicators import Indicator
 from engine.problems import Detail
-from engine.tables.cells.grid import BATCH, Checkpoint, spelt
+from engine.tables.cells.grid import BATCH, Checkpoint, cell_text
 from engine.tables.cells.values import UNREADABLE, decimal_mark, grade, number, numbers
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.sheets.decimal_marks import decimal_mark_sample
 from engine.tables.sheets.table import ColumnCells, SheetTable, TablePart
@@ -66,7 +66,7 @@ class PlacedValues(PlacedCells):
 def read_values(
     name: str,
     placed: PlacedCells,
-    content: Content,
+    content: ColumnContent,
     bad: int,
     indicators: Mapping[str, Indicator],
     problems: ProblemCollector,
@@ -75,11 +75,11 @@ def read_values(
     """Read the cells as `content`. A grade is given as its index in `grade_names`."""
     rows, column = placed.rows, placed.column
     place = rows.table.place
-    if content == Content.YES_NO:
+    if content == ColumnContent.YES_NO:
         values = flag_values(name, column, bad, indicators, checkpoint)
         if counts_incidents(name, column, indicators):
             problems.add(TableProblem.COUNTS, place, column=column.header)
-    elif content == Content.GRADE:
+    elif content == ColumnContent.GRADE:
         values = column.cells.each(grade, float, checkpoint)
     else:
         values = _numbers(rows.table, column, problems, checkpoint)
@@ -88,7 +88,7 @@ def read_values(
         values[unreadable] = np.nan
 
         def describe(row: int) -> tuple[str, dict[str, Detail]]:
-            value = spelt(column.cells[row])[:60]
+            value = cell_text(column.cells[row])[:60]
             return rows.address(row, column), {"value": value, "content": content}
 
         unread_rows = np.flatnonzero(unreadable[column.cells.codes])
@@ -113,7 +113,7 @@ def _numbers(
             table.place,
             column=column.header,
             value=example,
-            read=spelt(number(example, mark)),
+            read=cell_text(number(example, mark)),
         )
     size, texts = column.unit.size if column.unit else 1.0, column.cells.texts
     values = np.concatenate([np.full(len(texts), np.nan), column.cells.numbers])

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.tables.cells.periods import YEAR, YEAR_END, month_days
 from engine.tables.cells.text_columns import distinct
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.joining.matched_table import MatchedTable
 from engine.tables.joining.merging import is_summed
 from engine.tables.options import LastYear
@@ -86,7 +86,7 @@ def complete_columns(
                 for name, column in table.parts[0].columns.items()
                 if is_summed(name)
                 and column.kind_counts
-                and infer_content(name, column.kind_counts, indicators) == Content.NUMBER
+                and infer_content(name, column.kind_counts, indicators) == ColumnContent.NUMBER
             ]
             for name in (*table.listed_values, *amounts):
                 lists.setdefault(name, []).append(table)

@@ -12,7 +12,7 @@ from engine.problems import NOWHERE
 from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.identifiers import STOCK_DIGITS
 from engine.tables.cells.text_columns import TextColumn, sorted_union
-from engine.tables.cells.vocabulary import folded, terms
+from engine.tables.cells.vocabulary import loose_key, terms
 from engine.tables.joining.matched_table import MatchedTable
 from engine.tables.joining.near_names import near_matches
 from engine.tables.problems import ProblemCollector, TableProblem
@@ -125,7 +125,9 @@ def _linked_by_name(
         return tables
     pairs = (pair for t in named if t.id_kind == main for pair in t.names.pairs(t.ids))
     ids = _unambiguous((_name_key(n, checkpoint, at), id_) for at, (n, id_) in enumerate(pairs))
-    found = {t: t.names.mapped(lambda name: ids.get(folded(name), ""), checkpoint) for t in apart}
+    found = {
+        t: t.names.mapped(lambda name: ids.get(loose_key(name), ""), checkpoint) for t in apart
+    }
     links = _unambiguous(pair for t, each in found.items() for pair in t.ids.pairs(each))
     for table, each in found.items():
         if rows := int(np.count_nonzero(each.codes)):
@@ -149,7 +151,7 @@ def _with_ids_from_names(
     pairs = dict.fromkeys(pair for table in tables for pair in table.names.pairs(table.ids))
     known = [(_name_key(name, checkpoint, at), name, id_) for at, (name, id_) in enumerate(pairs)]
     ids = _unambiguous((key, id_) for key, _name, id_ in known)
-    chosen = {folded(name): id_ for name, id_ in same_as.items()}
+    chosen = {loose_key(name): id_ for name, id_ in same_as.items()}
     ids |= {key: id_ for key, id_ in chosen.items() if id_}
     lacking = sorted({name for t in with_gaps for name in t.names.at(t.ids.codes == 0).used()})
     keys = {name: _name_key(name, checkpoint, at) for at, name in enumerate(lacking)}
@@ -195,7 +197,7 @@ def _name_key(name: str, checkpoint: Checkpoint, done: int) -> str:
     """The form in which names are compared. `done` counts the names so far, for checkpoints."""
     if not done % 5000:
         checkpoint()
-    return folded(name) or name
+    return loose_key(name) or name
 
 
 def _report_names(

@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.problems import Detail
-from engine.tables.cells.grid import Checkpoint, spelt
+from engine.tables.cells.grid import Checkpoint, cell_text
 from engine.tables.cells.periods import YEAR, month_days
 from engine.tables.cells.text_columns import TextColumn, distinct, sorted_union
-from engine.tables.cells.vocabulary import content_of, folded, words
+from engine.tables.cells.vocabulary import content_of, loose_key, words
 from engine.tables.joining.column_values import PlacedRows, PlacedValues
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole
@@ -42,7 +42,7 @@ def merge_flags(
     """A yes/no column of `size` rows. Where values differ, the bad one stands."""
     merged, competing = _gather(pieces, size)
     (np.fmax if bad else np.fmin).at(merged, competing.targets, competing.values)
-    _report_conflicts(pieces, competing, merged, problems, spelt)
+    _report_conflicts(pieces, competing, merged, problems, cell_text)
     return merged
 
 
@@ -74,7 +74,7 @@ def merge_numbers(
             totals /= np.maximum(1, np.bincount(targets, minlength=size))
         merged[targets[events]] = totals[targets[events]]
     _report_conflicts(
-        pieces, competing, merged, problems, lambda v: scale[int(v) - 1] if scale else spelt(v)
+        pieces, competing, merged, problems, lambda v: scale[int(v) - 1] if scale else cell_text(v)
     )
     return merged
 
@@ -99,7 +99,7 @@ def merge_texts(
 
 def is_summed(name: str) -> bool:
     """Whether the header names an amount or a count, which adds up over a year's events."""
-    return bool(re.search(words().summed_header, folded(name)))
+    return bool(re.search(words().summed_header, loose_key(name)))
 
 
 def with_gaps_filled(column: Floats | None, fallback: Floats) -> Floats:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from heapq import nsmallest
 
 from engine.tables.cells.grid import Checkpoint
-from engine.tables.cells.vocabulary import folded
+from engine.tables.cells.vocabulary import loose_key
 from engine.tables.report import NearMatch
 
 _LEGAL_FORM = re.compile(
@@ -29,7 +29,7 @@ def near_matches(
         return ()
     index: dict[str, list[str]] = defaultdict(list)
     for name in sought:
-        for variant in _variants(folded(name)):
+        for variant in _variants(loose_key(name)):
             index[variant].append(name)
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for at, (key, known_name, id_) in enumerate(known):

@@ -9,7 +9,7 @@ from engine.arrays import Floats
 from engine.indicators import Indicator
 from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.values import grade_names
-from engine.tables.cells.vocabulary import Content, words
+from engine.tables.cells.vocabulary import ColumnContent, words
 from engine.tables.joining.column_values import PlacedCells, PlacedValues, read_values
 from engine.tables.joining.merging import merge_flags, merge_numbers
 from engine.tables.problems import ProblemCollector
@@ -23,7 +23,7 @@ class NumberColumn:
     """A joined column, NaN where unknown. `scale` lists its grades from the lowest, if any."""
 
     values: Floats
-    content: Content
+    content: ColumnContent
     scale: tuple[str, ...] = ()
 
 
@@ -39,21 +39,21 @@ def number_column(
     columns = [each.column for each in placed]
     kinds = total_kind_counts(columns)
     content = infer_content(name, kinds, indicators)
-    if content == Content.TEXT:
+    if content == ColumnContent.TEXT:
         return None
-    may_be_flag = content == Content.YES_NO or (
+    may_be_flag = content == ColumnContent.YES_NO or (
         is_flag(content, kinds) and any(name in each.rows.table.flags for each in placed)
     )
     bad = bad_value(name, columns, indicators) if may_be_flag else 1
     pieces = [
         read_values(name, each, content, bad, indicators, problems, checkpoint) for each in placed
     ]
-    if content == Content.GRADE:
+    if content == ColumnContent.GRADE:
         scale, pieces = _on_one_scale(pieces)
         return NumberColumn(merge_numbers(name, pieces, size, problems, scale), content, scale)
     # The kinds of cell were counted in a sample, so all the values are checked too.
     if may_be_flag and all(_is_binary(piece.values) for piece in pieces):
-        return NumberColumn(merge_flags(pieces, size, bad, problems), Content.YES_NO)
+        return NumberColumn(merge_flags(pieces, size, bad, problems), ColumnContent.YES_NO)
     return NumberColumn(merge_numbers(name, pieces, size, problems), content)
 
 

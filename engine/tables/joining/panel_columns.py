@@ -15,7 +15,7 @@ from engine.tables import limits
 from engine.tables.cells.grid import Checkpoint, last_filled
 from engine.tables.cells.periods import year_keys
 from engine.tables.cells.text_columns import TextColumn
-from engine.tables.cells.vocabulary import Content, terms
+from engine.tables.cells.vocabulary import ColumnContent, terms
 from engine.tables.joining.column_values import PlacedCells, PlacedRows
 from engine.tables.joining.completeness import CompleteColumn, indicator_tables
 from engine.tables.joining.matched_table import MatchedTable
@@ -38,7 +38,7 @@ class PanelColumns:
 
     numbers: dict[str, Floats]
     texts: Mapping[str, TextColumn]
-    contents: Mapping[str, Content]
+    contents: Mapping[str, ColumnContent]
     grades: Mapping[str, tuple[str, ...]]
 
 
@@ -77,7 +77,7 @@ def build_columns(
             if column.scale:
                 grades[name] = column.scale
         else:
-            merged, contents[name] = _texts(placed, size, checkpoint), Content.TEXT
+            merged, contents[name] = _texts(placed, size, checkpoint), ColumnContent.TEXT
             if name in GROUPINGS:
                 merged = with_one_spelling(merged, rows.years)
             if of_sites or name in GROUPINGS:

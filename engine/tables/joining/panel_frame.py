@@ -8,7 +8,7 @@ import pandas as pd
 from engine.arrays import Bools, Floats, Texts
 from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.text_columns import TextColumn
-from engine.tables.cells.vocabulary import folded, terms
+from engine.tables.cells.vocabulary import loose_key, terms
 from engine.tables.joining.panel_columns import PanelColumns
 from engine.tables.joining.panel_rows import PanelRows
 from engine.tables.panel import IDENTITY, KEYS, Panel
@@ -31,7 +31,7 @@ def build_panel(
         sites = _frame(IDENTITY, rows, rows.is_site, {}, texts, checkpoint)
     present = {*columns.numbers, *texts}
     known = (name for name in terms() if name in present)
-    names = dict.fromkeys((*KEYS, *known, *sorted(present, key=lambda n: (folded(n), n))))
+    names = dict.fromkeys((*KEYS, *known, *sorted(present, key=lambda n: (loose_key(n), n))))
     dated = rows.years > 0
     table = _frame(names, rows, dated, columns.numbers, texts, checkpoint)
     return Panel(table, rows.listed[dated], sites, unfinished_year, columns.grades)

@@ -11,7 +11,7 @@ from engine.problems import Place
 from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import distinct
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.joining.matched_table import MatchedTable
 from engine.tables.panel import Panel
 from engine.tables.problems import ProblemCollector, TableProblem
@@ -84,7 +84,7 @@ def reading_of(
     slots: Sequence[ReportSlot],
     counts: TableCounts,
     shared_reports: Sequence[TableReport],
-    contents: Mapping[str, Content],
+    contents: Mapping[str, ColumnContent],
     problems: ProblemCollector,
     checkpoint: Checkpoint,
 ) -> Reading:
@@ -114,6 +114,6 @@ def reading_of(
     )
 
 
-def _with_contents(report: TableReport, contents: Mapping[str, Content]) -> TableReport:
+def _with_contents(report: TableReport, contents: Mapping[str, ColumnContent]) -> TableReport:
     columns = (replace(c, content=contents.get(c.name, c.content)) for c in report.columns)
     return replace(report, columns=tuple(columns))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.tables.cells.grid import Checkpoint, spelt
+from engine.tables.cells.grid import Checkpoint, cell_text
 from engine.tables.cells.periods import YEAR, YEAR_END, month_days, year_keys
 from engine.tables.cells.text_columns import distinct
 from engine.tables.joining.matched_table import MatchedTable, split_by_part
@@ -145,7 +145,7 @@ def _row_hashes(part: TablePart, rows: Bools, checkpoint: Checkpoint) -> Ints:
     hashes = np.zeros(int(rows.sum()), np.int64)
     for name in sorted(part.columns) if len(hashes) else ():
         cells = part.columns[name].cells.at(rows)
-        of_values = cells.each(lambda cell: hash(spelt(cell)), np.int64, checkpoint)
+        of_values = cells.each(lambda cell: hash(cell_text(cell)), np.int64, checkpoint)
         hashes = hashes * 1_000_003 + of_values[cells.codes]
     return hashes
 

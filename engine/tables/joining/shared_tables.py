@@ -10,7 +10,7 @@ from engine.indicators import Indicator
 from engine.tables.cells.grid import Checkpoint
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import TextColumn, distinct
-from engine.tables.cells.vocabulary import Content, folded
+from engine.tables.cells.vocabulary import ColumnContent, loose_key
 from engine.tables.joining.column_values import PlacedCells, PlacedRows
 from engine.tables.joining.merging import with_gaps_filled
 from engine.tables.joining.number_columns import number_column
@@ -53,7 +53,7 @@ def attach_shared_tables(
             for name, cells in part.columns.items():
                 placed = [PlacedCells(placed_rows, cells)]
                 column = number_column(name, placed, size, indicators, problems, checkpoint)
-                contents[name] = column.content if column else Content.TEXT
+                contents[name] = column.content if column else ColumnContent.TEXT
                 if column:
                     numbers[name] = with_gaps_filled(numbers.get(name), column.values[of_panel])
                     if column.scale:
@@ -119,7 +119,7 @@ def _group_keys(part: TablePart, name: str, checkpoint: Checkpoint) -> TextColum
 
 def _group_key(text: str) -> str:
     """The same for 广东 and 广东省."""
-    return _KIND_OF_PLACE.sub("", folded(text))
+    return _KIND_OF_PLACE.sub("", loose_key(text))
 
 
 def _codes(column: TextColumn, index: Mapping[str, int], checkpoint: Checkpoint) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Ints
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import TextColumn
-from engine.tables.cells.vocabulary import folded, squeezed
+from engine.tables.cells.vocabulary import compact_key, loose_key
 from engine.tables.sheets.table import SheetTable
 
 
@@ -43,7 +43,7 @@ def with_one_spelling(column: TextColumn, years: Ints) -> TextColumn:
     """
     spellings = defaultdict(list)
     for code, text in enumerate(column.texts):
-        spellings[squeezed(text).rstrip(".。")].append(code)
+        spellings[compact_key(text).rstrip(".。")].append(code)
     variants = [codes for key, codes in spellings.items() if key and len(codes) > 1]
     if not variants:
         return column
@@ -58,4 +58,4 @@ def with_one_spelling(column: TextColumn, years: Ints) -> TextColumn:
 
 def _name_key(name: str) -> str:
     """Punctuation is ignored, except a per cent sign, which tells a share from an amount."""
-    return folded(name) + "%" * ("%" in name)
+    return loose_key(name) + "%" * ("%" in name)

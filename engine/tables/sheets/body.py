@@ -10,7 +10,7 @@ from engine.arrays import Bools, Ints
 from engine.problems import Detail
 from engine.tables.cells.grid import Cell, Checkpoint, Grid, address
 from engine.tables.cells.periods import period, year_named
-from engine.tables.cells.vocabulary import folded, recognise, squeezed, words
+from engine.tables.cells.vocabulary import compact_key, loose_key, recognise, words
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.sheets.headings import known_name
 from engine.tables.sheets.layout import Layout, is_value
@@ -145,8 +145,8 @@ def _key_kind(cell: Cell) -> _KeyKind:
         return _KeyKind.CODE
     if not cell:
         return _KeyKind.NOTHING
-    text = squeezed(cell[:100])
-    key = text if text.isalnum() else folded(text)
+    text = compact_key(cell[:100])
+    key = text if text.isalnum() else loose_key(text)
     if re.fullmatch(words().total, key):
         return _KeyKind.TOTAL
     if re.fullmatch(words().hint, text):
@@ -232,7 +232,7 @@ def _overlong_rows(
 
 def _section_years(remarks: dict[int, str], rows: Ints) -> Ints:
     captions = {
-        row: text for row, text in remarks.items() if not re.match(words().note, folded(text))
+        row: text for row, text in remarks.items() if not re.match(words().note, loose_key(text))
     }
     years = {-1: 0} | {row: year for row, text in captions.items() if (year := year_named([text]))}
     return np.array(list(years.values()), np.int16)[np.searchsorted(list(years), rows) - 1]

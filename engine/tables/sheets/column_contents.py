@@ -8,9 +8,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from engine.tables.cells.grid import Cell, Cells, spelt
+from engine.tables.cells.grid import Cell, Cells, cell_text
 from engine.tables.cells.values import answer, grade, number, yes_no
-from engine.tables.cells.vocabulary import Content, content_of, folded, is_missing, words
+from engine.tables.cells.vocabulary import ColumnContent, content_of, is_missing, loose_key, words
 from engine.tables.sheets.headings import known_name
 
 _SAMPLED = 100
@@ -80,48 +80,54 @@ def cannot_be_yes_no(found: KindCounts) -> bool:
     return found.total() > 3 and share(found, CellKind.NUMBER, CellKind.TEXT) > 0.8
 
 
-def is_flag(content: Content, found: KindCounts) -> bool:
+def is_flag(content: ColumnContent, found: KindCounts) -> bool:
     """Whether it is a yes/no column, counting numbers that are all 0 or 1, with at least one 1."""
     binary = (
-        content == Content.NUMBER and found[CellKind.ONE] > 0 and not share(found, *_OTHER_NUMBERS)
+        content == ColumnContent.NUMBER
+        and found[CellKind.ONE] > 0
+        and not share(found, *_OTHER_NUMBERS)
     )
-    return binary or content == Content.YES_NO
+    return binary or content == ColumnContent.YES_NO
 
 
-def infer_content(name: str, found: KindCounts, indicators: Collection[str]) -> Content:
+def infer_content(name: str, found: KindCounts, indicators: Collection[str]) -> ColumnContent:
     """What the column of this name holds: YES_NO, NUMBER, GRADE or TEXT.
 
     A column of only 0 and 1 may be either of the first two. `is_flag` covers both.
     """
-    known, header = content_of(name), folded(name)
+    known, header = content_of(name), loose_key(name)
     numbers, grades = (
         share(found, *_BINARY, *_OTHER_NUMBERS),
         share(found, CellKind.LETTER, CellKind.GRADE),
     )
-    if known in (Content.YES_NO, Content.TEXT):
+    if known in (ColumnContent.YES_NO, ColumnContent.TEXT):
         return known
-    if not known and content_of(known_name(name)) == Content.ID:
-        return Content.TEXT
+    if not known and content_of(known_name(name)) == ColumnContent.ID:
+        return ColumnContent.TEXT
     if known:
-        return Content.GRADE if known == Content.SCORE and grades > numbers else Content.NUMBER
+        return (
+            ColumnContent.GRADE
+            if known == ColumnContent.SCORE and grades > numbers
+            else ColumnContent.NUMBER
+        )
     if not found.total():
-        return Content.NUMBER
+        return ColumnContent.NUMBER
     if grades >= 0.7 and (found[CellKind.GRADE] or re.search(words().grade_header, header)):
-        return Content.GRADE
+        return ColumnContent.GRADE
     asked = name in indicators or header.startswith(("是否", "有无"))
     answers = share(found, CellKind.YES_NO, CellKind.ANSWER, *_BINARY)
     if asked and not share(found, *_OTHER_NUMBERS) and answers:
-        return Content.YES_NO
+        return ColumnContent.YES_NO
     if found[CellKind.YES_NO] and answers >= 0.7 and share(found, *_OTHER_NUMBERS) < 0.05:
-        return Content.YES_NO
+        return ColumnContent.YES_NO
     if re.search(words().label_header, header) or share(found, CellKind.CODE) > 0.05:
-        return Content.TEXT
+        return ColumnContent.TEXT
     worded = share(found, CellKind.TEXT, CellKind.ANSWER)
-    return Content.NUMBER if numbers > worded + grades else Content.TEXT
+    return ColumnContent.NUMBER if numbers > worded + grades else ColumnContent.TEXT
 
 
 def _kind_of(cell: Cell) -> CellKind | None:
-    if re.fullmatch(r"0\d+|\d{16,}", spelt(cell)):
+    if re.fullmatch(r"0\d+|\d{16,}", cell_text(cell)):
         return CellKind.CODE
     value = number(cell)
     if math.isnan(value) or (isinstance(cell, str) and math.isinf(value) and is_missing(cell)):
@@ -133,5 +139,5 @@ def _kind_of(cell: Cell) -> CellKind | None:
     if math.isfinite(yes_no(cell, 1)):
         return CellKind.YES_NO
     if math.isfinite(grade(cell)):
-        return CellKind.LETTER if len(spelt(cell).removesuffix("级")) == 1 else CellKind.GRADE
+        return CellKind.LETTER if len(cell_text(cell).removesuffix("级")) == 1 else CellKind.GRADE
     return CellKind.ANSWER if math.isfinite(answer(cell, 1)) else CellKind.TEXT

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from engine.problems import Place
 from engine.tables.cells.identifiers import kind_of_id
 from engine.tables.cells.periods import split_period
-from engine.tables.cells.vocabulary import Content, content_of, folded, terms, words
+from engine.tables.cells.vocabulary import ColumnContent, content_of, loose_key, terms, words
 from engine.tables.sheets.headings import Heading, known_name
 
 _YEARS_AT_AN_END = re.compile(r"[\d\s~至年-]{4,}$|^[\d\s~至年-]{4,}")
@@ -17,7 +17,7 @@ _MEASURE_IN_TITLE = re.compile(r"指[标標](?:名[称稱])?\s*[:：]\s*(.+)")
 
 def context_text(place: Place, titles: Sequence[str]) -> str:
     """The titles and the names of the sheet and the file, folded."""
-    return folded(" ".join((*titles, place.sheet, PurePosixPath(place.file).stem)))
+    return loose_key(" ".join((*titles, place.sheet, PurePosixPath(place.file).stem)))
 
 
 def subject(place: Place, titles: Sequence[str]) -> str:
@@ -29,7 +29,12 @@ def subject(place: Place, titles: Sequence[str]) -> str:
     for text in (*titles, sheet, file):
         undated = _YEARS_AT_AN_END.sub("", text)
         bare = text if known_name(text) else re.sub(words().around_subject, "", undated)
-        if content_of(known_name(bare)) not in (None, Content.ID, Content.PERIOD, Content.TEXT):
+        if content_of(known_name(bare)) not in (
+            None,
+            ColumnContent.ID,
+            ColumnContent.PERIOD,
+            ColumnContent.TEXT,
+        ):
             return bare
     return split_period(sheet or file)[0].strip() or "value"
 
@@ -40,7 +45,7 @@ def names_in_context(context: str) -> dict[str, tuple[str, int]]:
     `context` is the folded text around the table. The keys are folded headers.
     """
     return {
-        folded(header): (name, 2000 + place)
+        loose_key(header): (name, 2000 + place)
         for name, term in terms().items()
         if term.vague and re.search(term.context, context)
         for place, header in enumerate(term.vague)
@@ -49,7 +54,7 @@ def names_in_context(context: str) -> dict[str, tuple[str, int]]:
 
 def key_kind_from_values(header: str, texts: Sequence[str]) -> str:
     """The kind of id, or "name", that most of a column's texts look like, or ""."""
-    if not texts or re.search(words().other_party, folded(header)):
+    if not texts or re.search(words().other_party, loose_key(header)):
         return ""
     kind, count = Counter(map(_kind_of_key, texts)).most_common(1)[0]
     return kind if count >= 0.7 * len(texts) else ""
@@ -62,5 +67,5 @@ def is_transposed(headings: Sequence[Heading]) -> bool:
 
 
 def _kind_of_key(text: str) -> str:
-    is_name = len(text) > 3 and re.search(f"({words().name_ending})$", folded(text))
+    is_name = len(text) > 3 and re.search(f"({words().name_ending})$", loose_key(text))
     return kind_of_id(text) or ("name" if is_name else "")

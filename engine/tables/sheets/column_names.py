@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from engine.arrays import Ints
-from engine.tables.cells.grid import Cells, Grid, letters, spelt
-from engine.tables.cells.vocabulary import Content, content_of, folded, recognise, terms
+from engine.tables.cells.grid import Cells, Grid, cell_text, column_letters
+from engine.tables.cells.vocabulary import ColumnContent, content_of, loose_key, recognise, terms
 from engine.tables.options import LEFT_OUT, OWN_NAME
 from engine.tables.sheets.column_contents import CellKind, cannot_be_yes_no, count_kinds, share
 from engine.tables.sheets.column_inference import (
@@ -64,13 +64,13 @@ class ColumnChoices:
     """The names that the user has chosen for headers. Case and spacing need not match."""
 
     def __init__(self, chosen: Mapping[str, str]) -> None:
-        self._names = {folded(header) or header: name for header, name in chosen.items()} | dict(
+        self._names = {loose_key(header) or header: name for header, name in chosen.items()} | dict(
             chosen
         )
 
     def of(self, *headers: str) -> str:
         """The name chosen for the first of these headers that has one, or ""."""
-        keys = (*headers, *map(folded, headers))
+        keys = (*headers, *map(loose_key, headers))
         name = next((self._names[key] for key in keys if key and key in self._names), "")
         known = name not in (OWN_NAME, LEFT_OUT) and recognise(name)
         return known[0] if known else name
@@ -96,7 +96,7 @@ def name_columns(
     for index, each in present:
         seen[each.stem, each.period, each.scope] += bool(each.stem)
         occurrence = seen[each.stem, each.period, each.scope]
-        known, rank = vague.get(folded(each.stem), (each.known, each.rank))
+        known, rank = vague.get(loose_key(each.stem), (each.known, each.rank))
         found = replace(each, known=known, rank=rank)
         columns.append(_first_guess(index, found, choices, table_subject, occurrence))
     columns = [column if column.chosen else _checked_by_values(column, cells) for column in columns]
@@ -120,7 +120,7 @@ def _first_guess(
             known=named.known,
             unit=found.unit or named.unit,
         )
-    key = found.stem or found.text or f"Column {letters(index)}"
+    key = found.stem or found.text or f"Column {column_letters(index)}"
     full = " ".join(found.parts)
     if occurrence > 1:
         key = f"{key} ({occurrence})"
@@ -139,9 +139,11 @@ def _under_own_name(column: NamedColumn) -> NamedColumn:
 
 def _checked_by_values(column: NamedColumn, cells: Callable[[NamedColumn], Cells]) -> NamedColumn:
     """Some headers mean different things in different files, and the values tell which."""
-    if content_of(column.known) == Content.YES_NO and cannot_be_yes_no(count_kinds(cells(column))):
+    if content_of(column.known) == ColumnContent.YES_NO and cannot_be_yes_no(
+        count_kinds(cells(column))
+    ):
         return _under_own_name(column)
-    if folded(column.key) in ("单位", "unit", "units", "计量单位", "金额单位", "货币单位"):
+    if loose_key(column.key) in ("单位", "unit", "units", "计量单位", "金额单位", "货币单位"):
         texts = _texts(cells(column))
         if texts and all(map(is_unit, texts)):
             return replace(column, name=UNIT, known="")
@@ -150,7 +152,7 @@ def _checked_by_values(column: NamedColumn, cells: Callable[[NamedColumn], Cells
         if not scopes or scopes.count(None) > len(scopes) / 3:
             return _under_own_name(column)
     if (
-        folded(column.key) in ("area", "index")
+        loose_key(column.key) in ("area", "index")
         and share(count_kinds(cells(column)), CellKind.NUMBER) > 0.5
         and not _is_serial(cells(column))
     ):
@@ -161,12 +163,12 @@ def _checked_by_values(column: NamedColumn, cells: Callable[[NamedColumn], Cells
 
 
 def _texts(cells: Cells) -> list[str]:
-    return [text for text in map(spelt, cells.values(0, 200)) if text]
+    return [text for text in map(cell_text, cells.values(0, 200)) if text]
 
 
 def _is_serial(cells: Cells) -> bool:
     """Whether the values count upward from 0 or 1, in whatever order the rows are."""
-    texts = [text for text in map(spelt, cells.values()) if text]
+    texts = [text for text in map(cell_text, cells.values()) if text]
     numbers = {int(text) for text in texts if re.fullmatch(r"0|[1-9][0-9]{0,7}", text)}
     if len(numbers) <= 0.7 * len(texts):
         return False
@@ -179,12 +181,12 @@ def _with_inferred_key(
     columns: list[NamedColumn], cells: Callable[[NamedColumn], Cells]
 ) -> list[NamedColumn]:
     """If no header names an id, look for a column whose values are ids or company names."""
-    if any(content_of(c.known) == Content.ID and c.known != "row_number" for c in columns):
+    if any(content_of(c.known) == ColumnContent.ID and c.known != "row_number" for c in columns):
         return columns
     columns = list(columns)
     has_names = any(column.known == "name" for column in columns)
     for place, column in enumerate(columns[:_KEY_WITHIN]):
-        if not column.chosen and content_of(column.known) in (None, Content.PERIOD):
+        if not column.chosen and content_of(column.known) in (None, ColumnContent.PERIOD):
             known = key_kind_from_values(column.key, _texts(cells(column)))
             if known and not (known == "name" and has_names):
                 columns[place] = replace(column, name=known, known=known)
@@ -200,8 +202,10 @@ def _with_id(
     A column that only numbers the rows is left out.
     """
     names = [column for column in columns if column.known == "name"]
-    periods = [column for column in columns if content_of(column.known) == Content.PERIOD]
-    ids = [c for c in columns if content_of(c.known) == Content.ID and c.known != "row_number"]
+    periods = [column for column in columns if content_of(column.known) == ColumnContent.PERIOD]
+    ids = [
+        c for c in columns if content_of(c.known) == ColumnContent.ID and c.known != "row_number"
+    ]
     numbers = [column for column in columns if column.known == "row_number"]
 
     def distinct_count(*some: NamedColumn) -> int:
@@ -216,7 +220,7 @@ def _with_id(
         )
 
     if not ids:
-        vague = (c for c in numbers if folded(c.key) in ("编号", "no", "nr"))
+        vague = (c for c in numbers if loose_key(c.key) in ("编号", "no", "nr"))
         ids = [c for c in vague if not names or not _is_serial(cells(c)) or stays_with_its_name(c)]
 
     def is_row_key(column: NamedColumn) -> bool:
@@ -231,7 +235,7 @@ def _with_id(
             distinct_count(o) <= 0.7 * distinct_count(o, periods[0]) >= 0.35 * rows for o in others
         )
 
-    row_keys = [c for c in ids if folded(c.key) in ("id", "编号", "no", "nr") and is_row_key(c)]
+    row_keys = [c for c in ids if loose_key(c.key) in ("id", "编号", "no", "nr") and is_row_key(c)]
     ids = [column for column in ids if column not in row_keys]
     order = list(terms())
     most = max(map(distinct_count, ids), default=0)
@@ -262,7 +266,7 @@ def _with_periods(columns: list[NamedColumn], choices: ColumnChoices) -> list[Na
     dated = [
         c
         for c in columns
-        if c.heading.period and content_of(c.known) not in (Content.ID, Content.PERIOD)
+        if c.heading.period and content_of(c.known) not in (ColumnContent.ID, ColumnContent.PERIOD)
     ]
     series = Counter(column.key for column in dated)
     names = {column.name for column in columns}
@@ -327,7 +331,7 @@ def _with_distinct_names(columns: list[NamedColumn]) -> list[NamedColumn]:
                 n for n in _other_names(column) if (n, when) not in taken and not content_of(n)
             )
             taken.add((free, when))
-            known = column.known if content_of(column.known) == Content.ID else ""
+            known = column.known if content_of(column.known) == ColumnContent.ID else ""
             changed[column.index] = replace(column, name=free, known=known)
     return [changed.get(column.index, column) for column in columns]
 

@@ -12,7 +12,7 @@ from engine.tables.cells.grid import address, last_filled
 from engine.tables.cells.identifiers import read_ids
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import TextColumn
-from engine.tables.cells.vocabulary import Content, content_of, folded, words
+from engine.tables.cells.vocabulary import ColumnContent, content_of, loose_key, words
 from engine.tables.options import LEFT_OUT, ReadOptions
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableReport, YearFrom, names_table
@@ -26,7 +26,7 @@ from engine.tables.sheets.row_periods import looks_merged, periods_in_columns, y
 from engine.tables.sheets.table import ExtractedTable, TablePart
 
 # Values of these kinds, like indicators, are true of one year only.
-_OF_ONE_YEAR = (Content.MONEY, Content.SCORE)
+_OF_ONE_YEAR = (ColumnContent.MONEY, ColumnContent.SCORE)
 
 
 def extract_table(
@@ -85,14 +85,14 @@ def _check_is_data(area: DataArea) -> None:
     if not len(area.rows):
         raise Refusal.of(TableProblem.NO_ROWS if key else TableProblem.NO_TABLE, place)
     if not key and is_transposed([column.heading for column in area.columns]):
-        raise Refusal.of(TableProblem.TURNED, place)
+        raise Refusal.of(TableProblem.TRANSPOSED, place)
     if _is_about_something_else(area):
         raise Refusal.of(TableProblem.NO_TABLE, place)
 
 
 def _is_about_something_else(area: DataArea) -> bool:
     """Whether it is a list of inspectors, or a sheet that explains the columns of another."""
-    if any(re.fullmatch(words().staff_header, folded(column.key)) for column in area.columns):
+    if any(re.fullmatch(words().staff_header, loose_key(column.key)) for column in area.columns):
         return True
     if area.key_column is None:
         return False
@@ -161,7 +161,7 @@ def _other_ids(area: DataArea) -> dict[str, TextColumn]:
     """The id columns besides the main one. They only link files, so their faults are not told."""
     other_ids = {}
     for column in area.columns:
-        if content_of(column.known) == Content.ID and column is not area.column("id"):
+        if content_of(column.known) == ColumnContent.ID and column is not area.column("id"):
             try:
                 other_ids[column.known] = _ids_in(area, column, ProblemCollector())
             except Refusal:

@@ -8,7 +8,14 @@ from functools import lru_cache
 
 from engine.tables.cells.periods import split_period
 from engine.tables.cells.values import Unit, plain_text, unit
-from engine.tables.cells.vocabulary import Content, content_of, folded, recognise, squeezed, words
+from engine.tables.cells.vocabulary import (
+    ColumnContent,
+    compact_key,
+    content_of,
+    loose_key,
+    recognise,
+    words,
+)
 
 # Wind and iFinD put their parameters after the name: 资产总计 [报告期] 2019年报 [单位] 万元.
 _TAG = re.compile(
@@ -97,7 +104,7 @@ def is_unit(cell: str) -> bool:
 
 def scope_of(text: str) -> int | None:
     """The scope that a text such as 合并报表 names, or None."""
-    key, known = folded(text), words()
+    key, known = loose_key(text), words()
     scopes = (
         (known.separate, SEPARATE),
         (known.consolidated, CONSOLIDATED),
@@ -152,12 +159,14 @@ def _read_cell(cell: str) -> _HeaderCell:
         elif named := split_period(remark)[1]:
             period = named
         elif remark not in tags:
-            qualified |= not _NEUTRAL_REMARK.fullmatch(squeezed(remark)) and not recognise(remark)
+            qualified |= not _NEUTRAL_REMARK.fullmatch(compact_key(remark)) and not recognise(
+                remark
+            )
     is_share = "%" in stem or (found is not None and found.size < 1)
     known = recognise(stem) or recognise(_TABLE_NAME.sub("", bare)) or _bilingual(bare, remarks)
     # 净利润(同比) and 净利润(%) are rates, and must not be read as the profit itself.
-    is_other = known and content_of(known[0]) == Content.MONEY and (qualified or is_share)
-    if is_other or _REVERSED_CODING.search(squeezed(stem)):
+    is_other = known and content_of(known[0]) == ColumnContent.MONEY and (qualified or is_share)
+    if is_other or _REVERSED_CODING.search(compact_key(stem)):
         known = None
     return _HeaderCell(stem, known, period, found, scope)
 

@@ -13,7 +13,7 @@ from engine.arrays import Ints
 from engine.tables.cells.grid import Grid
 from engine.tables.cells.periods import split_period
 from engine.tables.cells.values import number, yes_no
-from engine.tables.cells.vocabulary import Content, content_of, folded, is_missing
+from engine.tables.cells.vocabulary import ColumnContent, content_of, is_missing, loose_key
 from engine.tables.sheets.headings import Heading, heading, is_unit, known_name
 
 type HeaderLookup = Callable[[str], str]
@@ -42,7 +42,7 @@ class Layout:
 
         Saved corrections are found by it, so the way in which it is made must not change.
         """
-        stems = "|".join(dict.fromkeys(folded(each.stem) for each in self.headings))
+        stems = "|".join(dict.fromkeys(loose_key(each.stem) for each in self.headings))
         return hashlib.sha256(stems.encode()).hexdigest()[:16]
 
     def rows_below(self, filled: Ints) -> Ints:
@@ -86,7 +86,11 @@ def layout_at(grid: Grid, start: int, top: int, bottom: int) -> Layout:
 def is_key(name: str, or_period: bool = False) -> bool:
     """Whether this known name says whom a row is about or, with `or_period`, when."""
     content = content_of(name)
-    return name == "name" or content == Content.ID or (or_period and content == Content.PERIOD)
+    return (
+        name == "name"
+        or content == ColumnContent.ID
+        or (or_period and content == ColumnContent.PERIOD)
+    )
 
 
 def _main_header_row(
@@ -146,7 +150,7 @@ def _continues_header(grid: Grid, row: int, main_row: int, keys: list[int]) -> b
     ]
     if len(new) == 1 and cells[0] == new[0]:
         return False
-    dated = any(content_of(known_name(above[key])) == Content.PERIOD for key in keys)
+    dated = any(content_of(known_name(above[key])) == ColumnContent.PERIOD for key in keys)
     labels = [
         (_is_period(cell) and not dated) or is_unit(cell) or known_name(cell) or not is_value(cell)
         for cell in new
@@ -163,7 +167,9 @@ def _is_group_row(row: list[str], below: list[str]) -> bool:
     if len(set(names)) < len(names) or any(map(_is_period, names)):
         return True
     stands_alone = any(cell and not under for cell, under in zip(row, below, strict=True))
-    is_known = any(content_of(known_name(cell)) not in (None, Content.PERIOD) for cell in cells)
+    is_known = any(
+        content_of(known_name(cell)) not in (None, ColumnContent.PERIOD) for cell in cells
+    )
     return len(cells) > 1 and (stands_alone or is_known or len(set(filter(_is_period, cells))) > 1)
 
 
@@ -182,7 +188,7 @@ def _drop_descriptions(above: list[str], row: list[str]) -> None:
         if (
             is_full
             and not is_understood
-            and content_of(known) != Content.MONEY
+            and content_of(known) != ColumnContent.MONEY
             and (is_units or known)
         ):
             row[place] = ""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from engine.problems import Problem, Refusal
-from engine.tables.cells.vocabulary import folded, recognise
+from engine.tables.cells.vocabulary import loose_key, recognise
 from engine.tables.options import LEFT_OUT, OWN_NAME, ReadOptions
 from engine.tables.problems import TableProblem
 from engine.tables.report import TableReport, TableRole, names_table
@@ -41,13 +41,15 @@ def mistaken_options(
     """Options that name no column or file, so that a typing error does not pass unnoticed."""
     columns = [column for report in reports for column in report.columns]
     chosen = [column for column in columns if column.chosen]
-    headers = {folded(text) for c in chosen for text in (c.key, c.header, *c.header.split(" / "))}
+    headers = {
+        loose_key(text) for c in chosen for text in (c.key, c.header, *c.header.split(" / "))
+    }
     names = {OWN_NAME, LEFT_OUT, *indicators, *(c.name for c in columns if not c.chosen)}
     by_measure = any(column.name == "measure_name" for column in columns)
     problems = [
         Problem.of(TableProblem.NO_SUCH_COLUMN, column=header)
         for header in options.mapped
-        if folded(header) not in headers and not by_measure
+        if loose_key(header) not in headers and not by_measure
     ]
     problems += [
         Problem.of(TableProblem.NO_SUCH_NAME, name=name)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.tables.cells.grid import Checkpoint, Grid, spelt
+from engine.tables.cells.grid import Checkpoint, Grid, cell_text
 from engine.tables.cells.periods import YEAR
 from engine.tables.cells.text_columns import TextColumn
 from engine.tables.cells.values import Unit, plain_text, unit
-from engine.tables.cells.vocabulary import Content, content_of
+from engine.tables.cells.vocabulary import ColumnContent, content_of
 from engine.tables.limits import check_shape
 from engine.tables.options import LEFT_OUT, OWN_NAME
 from engine.tables.sheets.column_names import UNIT, ColumnChoices, NamedColumn
@@ -79,7 +79,9 @@ def parts_of(area: DataArea, periods: Ints, remarks: Sequence[str]) -> list[Tabl
     parts = []
     if periods.any():
         own = {
-            name: undated.pop(name) for name in list(undated) if content_of(name) != Content.TEXT
+            name: undated.pop(name)
+            for name in list(undated)
+            if content_of(name) != ColumnContent.TEXT
         }
         parts += [TablePart(positions, periods, scopes, undated | own)] if own else []
     for (period, scope), columns in sorted(groups.items()):
@@ -101,7 +103,7 @@ def _column_cells(
     area: DataArea, column: NamedColumn, money: Unit | None, sizes: Floats | None
 ) -> ColumnCells:
     found = column.heading.unit
-    may_be_money = content_of(column.name) == Content.MONEY or column.name == "measure_value"
+    may_be_money = content_of(column.name) == ColumnContent.MONEY or column.name == "measure_value"
     if may_be_money:
         found = found or money
     # A column whose name in the Panel still states the unit, such as 罚款(万元), is not converted.
@@ -129,7 +131,7 @@ def _row_unit_sizes(area: DataArea) -> Floats | None:
         return None
     cells = area.grid.columns[column.index].at(area.rows)
     sizes: Floats = cells.each(
-        lambda cell: max(1, (unit(spelt(cell)) or Unit(1)).size), float, area.checkpoint
+        lambda cell: max(1, (unit(cell_text(cell)) or Unit(1)).size), float, area.checkpoint
     )
     return sizes[cells.codes]
 
@@ -147,12 +149,14 @@ def _by_measure(area: DataArea, part: TablePart) -> list[TablePart]:
         piece = part.at(measures.codes == code)
         if said != LEFT_OUT and len(piece.positions):
             known = (
-                found.known if content_of(found.known) not in (Content.ID, Content.PERIOD) else ""
+                found.known
+                if content_of(found.known) not in (ColumnContent.ID, ColumnContent.PERIOD)
+                else ""
             )
             name = (known if not said else "" if said == OWN_NAME else said) or text or "value"
             columns = dict(piece.columns)
             value = columns.pop("measure_value")
-            is_money = content_of(name) == Content.MONEY
+            is_money = content_of(name) == ColumnContent.MONEY
             own = found.unit or (value.unit if is_money else None)
             column = replace(value, header=text, unit=own, converts=is_money and own is not None)
             key = f"{name} (2)" if name in _NOT_VALUES else name

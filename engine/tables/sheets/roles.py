@@ -12,7 +12,7 @@ from engine.problems import Refusal
 from engine.tables.cells.grid import Cells
 from engine.tables.cells.periods import YEAR, year_keys
 from engine.tables.cells.text_columns import distinct
-from engine.tables.cells.vocabulary import Content, content_of, folded, terms, words
+from engine.tables.cells.vocabulary import ColumnContent, content_of, loose_key, terms, words
 from engine.tables.problems import ProblemCollector, TableProblem
 from engine.tables.report import TableRole, YearFrom
 from engine.tables.sheets.column_contents import CellKind, infer_content, is_flag
@@ -64,7 +64,7 @@ def with_role(
     )
     complete = table.report.absent_means_none
     names = {column.name for column in columns} | set(hints.values)
-    has_accounts = "statement_type" in names or Content.MONEY in map(content_of, names)
+    has_accounts = "statement_type" in names or ColumnContent.MONEY in map(content_of, names)
 
     if not (table.ids.codes.any() or table.names.codes.any()):
         if not _is_shared(table, hints.values, indicators):
@@ -120,14 +120,16 @@ def _hints(
         flags=tuple(
             name
             for name, found in kinds.items()
-            if is_flag(contents[name], found) and content_of(name) in (None, Content.YES_NO)
+            if is_flag(contents[name], found) and content_of(name) in (None, ColumnContent.YES_NO)
         ),
-        values=tuple(name for name in kinds if contents[name] != Content.TEXT and kinds[name]),
+        values=tuple(
+            name for name in kinds if contents[name] != ColumnContent.TEXT and kinds[name]
+        ),
         context=context_text(table.place, titles),
-        date_headers=folded(
+        date_headers=loose_key(
             " ".join(c.heading.text for c in columns if c.name in ("date", "year"))
         ),
-        headers=folded(" ".join(column.heading.text for column in columns)),
+        headers=loose_key(" ".join(column.heading.text for column in columns)),
     )
 
 
@@ -162,7 +164,9 @@ def _is_shared(
         return False
     part = table.parts[0]
     groups = [part.columns[name].cells for name in GROUPINGS if name in part.columns]
-    if not groups and any(content_of(name) in (Content.MONEY, Content.SCORE) for name in values):
+    if not groups and any(
+        content_of(name) in (ColumnContent.MONEY, ColumnContent.SCORE) for name in values
+    ):
         return False  # These are one enterprise's figures, and it is not named.
     periods = part.periods[:_SAMPLED_ROWS].tolist()
     keys = {(period, *(cells[row] for cells in groups)) for row, period in enumerate(periods)}
@@ -183,7 +187,9 @@ def _implied_indicator(table: SheetTable, hints: _RoleHints, is_log: bool) -> st
     may hold zeros. A table that has a yes/no column of its own usually implies nothing, unless
     that column is only about how the case was handled, as 是否公开 is.
     """
-    has_own_answer = any(not re.search(words().case_header, folded(name)) for name in table.flags)
+    has_own_answer = any(
+        not re.search(words().case_header, loose_key(name)) for name in table.flags
+    )
     if has_own_answer and table.listed_values:
         return ""
     if name := _indicator_named_in(hints.date_headers):
@@ -283,7 +289,7 @@ def _is_log(table: SheetTable, hints: _RoleHints) -> bool:
             hints.date_headers
         )
         is_scattered = np.isin(days, _PERIOD_ENDS).mean() < 0.8 and days.min() < days.max()
-        is_rating = Content.SCORE in map(content_of, hints.values)
+        is_rating = ColumnContent.SCORE in map(content_of, hints.values)
         return bool(is_named or (is_scattered and not is_rating))
     if not re.search(words().log_title, hints.context) or len(table.parts) > 1:
         return False
@@ -292,7 +298,7 @@ def _is_log(table: SheetTable, hints: _RoleHints) -> bool:
 
 
 def _with_yes_column(table: SheetTable, name: str, problems: ProblemCollector) -> SheetTable:
-    if name in table.column_names or content_of(name) not in (None, Content.YES_NO):
+    if name in table.column_names or content_of(name) not in (None, ColumnContent.YES_NO):
         name = f"{name} (2)"
     parts = []
     for part in table.parts:

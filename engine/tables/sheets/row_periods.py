@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.problems import Place
-from engine.tables.cells.grid import Cell, Cells, Checkpoint, Grid, address, last_filled, spelt
+from engine.tables.cells.grid import Cell, Cells, Checkpoint, Grid, address, cell_text, last_filled
 from engine.tables.cells.periods import YEAR, part_of_year, period, period_reader, year_named
 from engine.tables.cells.text_columns import distinct
 from engine.tables.problems import ProblemCollector, TableProblem
@@ -39,7 +39,7 @@ def periods_in_columns(
     for column in date_columns:
         cells = grid.columns[column.index].at(rows)
         periods = cells.each(period_reader(cells.texts[:2000].tolist()), np.int32, checkpoint)
-        if column.name == "year" and all(len(spelt(each)) < 4 for each in cells.values(0, 200)):
+        if column.name == "year" and all(len(cell_text(each)) < 4 for each in cells.values(0, 200)):
             periods = np.where(periods > 0, periods, cells.each(_short_year, np.int32, checkpoint))
         elif len(date_columns) == 1 and not periods.all():
             days = cells.each(_day_alone, np.int32, checkpoint) * (periods == 0)
@@ -69,11 +69,11 @@ def periods_in_columns(
 
 
 def _short_year(cell: Cell) -> int:
-    return period(f"{spelt(cell)}年") if re.fullmatch(r"\d\d", spelt(cell)) else 0
+    return period(f"{cell_text(cell)}年") if re.fullmatch(r"\d\d", cell_text(cell)) else 0
 
 
 def _day_alone(cell: Cell) -> int:
-    return 0 if spelt(cell).isdecimal() else part_of_year(cell, in_quarters=False)
+    return 0 if cell_text(cell).isdecimal() else part_of_year(cell, in_quarters=False)
 
 
 def _days(grid: Grid, column: NamedColumn, rows: Ints, checkpoint: Checkpoint) -> Ints:
@@ -143,6 +143,6 @@ def _report_missing(
         TableProblem.ROW_WITHOUT_YEAR,
         place,
         np.flatnonzero(missing),
-        lambda at: (address(int(rows[at]), column.index), {"value": spelt(cells[at])[:60]}),
+        lambda at: (address(int(rows[at]), column.index), {"value": cell_text(cells[at])[:60]}),
         column.heading.text,
     )

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from engine.arrays import Floats
 from engine.indicators import Indicator, Kind
-from engine.tables.cells.grid import Cell, Checkpoint, spelt
+from engine.tables.cells.grid import Cell, Checkpoint, cell_text
 from engine.tables.cells.values import UNREADABLE, answer, is_phrased_as_fault, number
-from engine.tables.cells.vocabulary import folded, words
+from engine.tables.cells.vocabulary import loose_key, words
 from engine.tables.sheets.column_contents import holds_counts
 from engine.tables.sheets.table import ColumnCells
 
@@ -23,7 +23,7 @@ def bad_value(
     if name in indicators:
         return indicators[name].bad
     texts = (text for column in columns for text in column.cells.texts[:_SAMPLED].tolist())
-    is_adverse = bool(re.search(words().adverse_header, folded(name)))
+    is_adverse = bool(re.search(words().adverse_header, loose_key(name)))
     return int(is_adverse or is_phrased_as_fault([*texts, *([] if name.isascii() else [name])]))
 
 
@@ -43,7 +43,9 @@ def flag_values(
     def read(cell: Cell) -> float:
         if crosses_alone and cell:
             return UNREADABLE
-        is_count = counts or (_can_be_counted(name, indicators) and spelt(cell).endswith(_TIMES))
+        is_count = counts or (
+            _can_be_counted(name, indicators) and cell_text(cell).endswith(_TIMES)
+        )
         if is_count and 1 < (times := number(cell)) < math.inf and times == int(times):
             return 1
         return answer(cell, bad)

@@ -10,7 +10,7 @@ from supervisor_app.window.widgets.basics import tip
 
 
 class Number(QDoubleSpinBox):
-    """Reports only finished input."""
+    """A spin box that reports a value only once the user has finished typing it."""
 
     def __init__(
         self,

@@ -160,10 +160,12 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Off: Qt's own would ask for the text of every row."""
+        """Turned off, because Qt's own search would ask for the text of every row."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """All cells in one call, because each call from Qt waits for any working thread."""
+        """Paint all cells at once. Each call from Qt into Python must wait for the interpreter's
+        lock.
+        """
         palette, area = colours(), self.viewport().rect()
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

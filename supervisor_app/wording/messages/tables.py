@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
-from engine.tables.cells.vocabulary import Content
+from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.problems import TableProblem
 from supervisor_app.language import N_, _
 from supervisor_app.wording.columns import column_label
 
 _UNREADABLE = {
-    Content.YES_NO: N_("“{value}” in “{column}” is neither yes nor no. It was read as unknown."),
-    Content.NUMBER: N_("“{value}” in “{column}” is not a number. It was read as unknown."),
-    Content.GRADE: N_("“{value}” in “{column}” is not a grade. It was read as unknown."),
+    ColumnContent.YES_NO: N_(
+        "“{value}” in “{column}” is neither yes nor no. It was read as unknown."
+    ),
+    ColumnContent.NUMBER: N_("“{value}” in “{column}” is not a number. It was read as unknown."),
+    ColumnContent.GRADE: N_("“{value}” in “{column}” is not a grade. It was read as unknown."),
 }
 
 
-def _unreadable(column: str, value: str, content: Content) -> str:
+def _unreadable(column: str, value: str, content: ColumnContent) -> str:
     return _(_UNREADABLE[content]).format(column=column, value=value)
 
 
@@ -97,7 +99,7 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "No column holds the enterprises' id or name. Say which does: on the Data page, or with "
         "--map COLUMN=id."
     ),
-    TableProblem.TURNED: N_(
+    TableProblem.TRANSPOSED: N_(
         "The enterprises run across the columns, and each needs a row. Copy the table in Excel, "
         "and paste it into a new sheet with Transpose."
     ),

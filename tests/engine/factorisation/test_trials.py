@@ -6,13 +6,13 @@ from sklearn import metrics
 
 from engine.factorisation import trials
 from engine.factorisation.settings import DEFAULTS, FactorisationSettings
-from engine.factorisation.trials import Contender, Scores, cross_validate, score
+from engine.factorisation.trials import Contender, FillInScores, cross_validate, score
 from tests.engine.factorisation.tables import planted
 
 
 def test_the_measures_follow_the_papers_equations():
     scores = score(np.array([1, 1, 1, 0, 0]), np.array([1, 0.75, 0.25, 1, 0]))
-    assert scores == Scores(mae=0.4, acc=0.6, cr=0.4, f1=pytest.approx(2 / 3))
+    assert scores == FillInScores(mae=0.4, acc=0.6, cr=0.4, f1=pytest.approx(2 / 3))
 
 
 @pytest.mark.parametrize("seed", range(3))

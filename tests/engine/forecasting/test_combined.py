@@ -11,10 +11,10 @@ from scipy.special import expit
 
 from engine.forecasting import combined, examples, fitted
 from engine.forecasting.arranging import arrange
-from engine.forecasting.grounds import Grounds
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
 from engine.forecasting.problems import ForecastNote
+from engine.forecasting.training_data import TrainingData
 from engine.learning.booster import Matrix
 from engine.learning.metrics import chance_metrics
 from engine.learning.trees import fit_classifier
@@ -142,7 +142,7 @@ def test_the_chance_is_that_of_the_regression_and_xgboosts_own_prediction(monkey
         return booster
 
     monkeypatch.setattr(combined, "fit_classifier", spy)
-    training_data = Grounds.of(PAST, [FINED], ForecastSettings(), unwatched)
+    training_data = TrainingData.of(PAST, [FINED], ForecastSettings(), unwatched)
     model = training_data.fit(Method.COMBINED).forecaster.learnt[0]
     ((features, margins),) = fits
     contributions = np.zeros((max(model.drivers) + 1, len(features)), np.float32)

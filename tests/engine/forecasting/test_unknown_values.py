@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from engine.forecasting.grounds import Grounds
 from engine.forecasting.history import History
 from engine.forecasting.methods import ForecastSettings, Method
 from engine.forecasting.model import fit
+from engine.forecasting.training_data import TrainingData
 from engine.progress import unwatched
 from tests.panels import INDICATORS, altered, invented
 
@@ -24,7 +24,7 @@ def test_enterprises_that_were_never_looked_at_get_the_rate_of_the_others(method
 
 def test_a_blank_outcome_is_no_example():
     panel = invented(blank=0.5)
-    examples = Grounds.of(panel, INDICATORS, ForecastSettings(), unwatched).examples
+    examples = TrainingData.of(panel, INDICATORS, ForecastSettings(), unwatched).examples
     later = panel.table.loc[panel.table["year"] > 2016, "fined"].dropna()
     labels = np.concatenate([each.samples[0].labels for each in examples.years])
     assert (len(labels), labels.sum()) == (len(later), later.sum())
@@ -44,6 +44,6 @@ def test_enterprises_of_unknown_industry_are_not_each_others_peers():
         industry=TABLE["industry"].mask(FIRST_HALF, ""),
         fined=TABLE["fined"].mask(FIRST_HALF, 1),
     )
-    data = Grounds.of(panel, INDICATORS, ForecastSettings(), unwatched)
+    data = TrainingData.of(panel, INDICATORS, ForecastSettings(), unwatched)
     by_industry, _by_region = data.peers.shifts(0, data.register)
     assert not by_industry[:300].any() and by_industry[300:].all()

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from engine.jobs.study import study, tune_study
 from engine.problems import Refusal
 from engine.studies.descriptions import of_column
-from engine.studies.preparation import Fate
+from engine.studies.preparation import FeatureOutcome
 from engine.studies.problems import StudyProblem
 from engine.studies.published import compare, fates
 from engine.studies.study import StudyVerdict
-from engine.tuning.tune import Budget
+from engine.studies.tuning import Budget
 from supervisor_app.wording.problems import describe_all
 from tests.panels import panel_of
 from tests.planted import DRIVERS, TARGETS, planted
@@ -82,8 +82,8 @@ def test_blank_constant_and_wild_features_do_no_harm(code):
     inquiry = study(panel_of(table.assign(total_liabilities=0, top_three_pay=wild)), code)
     assert_sensible(inquiry.study)
     found = fates(inquiry, inquiry.trial)
-    assert found["size"] is found["leverage"] is Fate.SPARSE
-    assert found["inflation"] is Fate.CONSTANT
+    assert found["size"] is found["leverage"] is FeatureOutcome.SPARSE
+    assert found["inflation"] is FeatureOutcome.CONSTANT
 
 
 @pytest.mark.parametrize("wild", [9999, -1e16, 1e300, np.inf])

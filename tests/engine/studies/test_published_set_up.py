@@ -15,13 +15,13 @@ from engine.studies.examples import HISTORY
 from engine.studies.features import gather
 from engine.studies.firms import Firms
 from engine.studies.models import fit
-from engine.studies.preparation import Fate
+from engine.studies.preparation import FeatureOutcome
 from engine.studies.published import compare, fates, to_tune
 from engine.studies.scenarios import MANUFACTURING, subgroups, what_if
 from engine.studies.scores import Metric, SetUp, Split, score
+from engine.studies.tuning import Budget
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.tune import Budget
 from tests.panels import altered, panel_of
 from tests.planted import DRIVERS, PANEL, TARGETS, comparison_of, direction, inquiry_of, planted
 
@@ -79,8 +79,11 @@ def test_st_firms_go_and_features_are_screened():
     assert train.firms.min() == 100 and train.years.max() == 2019
     model = fit(train, recipe.with_trees(trees=0))
     found = fates(inquiry, replace(trial_of("greenwashing"), train=train, model=model))
-    assert {found["regulation"], found["institutional_holding"]} == {Fate.USED, Fate.ALIKE}
-    assert (found["roe"], found["z_score"]) == (Fate.CONSTANT, Fate.LACKING)
+    assert {found["regulation"], found["institutional_holding"]} == {
+        FeatureOutcome.USED,
+        FeatureOutcome.ALIKE,
+    }
+    assert (found["roe"], found["z_score"]) == (FeatureOutcome.CONSTANT, FeatureOutcome.LACKING)
 
 
 def test_esg_drops_sparse_features_fills_blanks_unfavourably_and_models_the_rank():
@@ -91,7 +94,7 @@ def test_esg_drops_sparse_features_fills_blanks_unfavourably_and_models_the_rank
     features[::10, [place("patents"), place("emits_pollutants")]] = np.nan
     features[::3, place("cash")] = np.nan
     preparation = fit(replace(trial.train, features=features), trial.recipe).preparation
-    assert preparation.fates[place("cash")] is Fate.SPARSE
+    assert preparation.fates[place("cash")] is FeatureOutcome.SPARSE
     filled = dict(zip(preparation.kept, preparation.filled(features)[0], strict=True))
     assert filled[place("patents")] == np.nanmin(features[:, place("patents")])
     assert filled[place("emits_pollutants")] == np.nanmax(features[:, place("emits_pollutants")])

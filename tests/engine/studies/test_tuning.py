@@ -8,10 +8,10 @@ import pytest
 from engine.learning.loss import Loss
 from engine.learning.trees import TreeData, TreeSettings
 from engine.progress import Cancelled
+from engine.studies.tuning import Budget, tune
+from engine.studies.tuning_objective import TuningObjective
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.tune import Budget, tune
-from engine.tuning.validation import Validation
 
 every_optimiser = pytest.mark.parametrize("optimiser", Optimiser)
 _RANDOM = np.random.default_rng(0)
@@ -31,7 +31,7 @@ def test_tuning_gains_and_reports_the_true_error_of_its_best(optimiser):
     best = tuning.winner
     assert best.finished and best.rmse < tuning.start_rmse / 1.5 and best.fitted == 6
     assert 100 <= best.shape.trees <= 1000 and 0.01 <= best.shape.rate <= 1
-    refitted = Validation(FOLDS, Loss(), STUMPS, lambda: None).error_of(best.shape)
+    refitted = TuningObjective(FOLDS, Loss(), STUMPS, lambda: None).error_of(best.shape)
     assert best.rmse**2 == pytest.approx(refitted)
     assert shares == sorted(shares) and 0.8 < shares[-1] <= 1
 
@@ -66,7 +66,10 @@ def test_no_time_leaves_the_model_untuned():
 
 def test_no_point_is_fitted_twice():
     trees = []
-    validation, point = Validation(FOLDS, Loss(), STUMPS, lambda: trees.append(1)), np.ones(2) / 2
+    validation, point = (
+        TuningObjective(FOLDS, Loss(), STUMPS, lambda: trees.append(1)),
+        np.ones(2) / 2,
+    )
     error, grown = validation(point), len(trees)
     assert validation(point + 0.001) == error and len(trees) == grown
     validation(validation.untried(point))

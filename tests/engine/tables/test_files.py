@@ -133,7 +133,9 @@ UNUSABLE = {
     TableProblem.NO_TABLE: text_file("Nothing to report this year."),
     TableProblem.NO_ROWS: text_file("id,year,EVA\n"),
     TableProblem.NO_ID: text_file("year,region,EVA\n2019,North,1\n2019,North,0"),
-    TableProblem.TURNED: text_file("日期,000002.SZ,600000.SH\n2018-12-31,1.5,2\n2019-12-31,1.7,3"),
+    TableProblem.TRANSPOSED: text_file(
+        "日期,000002.SZ,600000.SH\n2018-12-31,1.5,2\n2019-12-31,1.7,3"
+    ),
     TableProblem.NO_YEAR: text_file("id,EVA\nA,1\nB,0"),
     TableProblem.OPEN_QUOTE: text_file(
         'id,name,year,EVA\nA,"Acme,2019,0\nB,Bolt,2019,1\nC,Cog,2019,1'

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from engine.tuning.validation import Validation
+from engine.studies.tuning_objective import TuningObjective
 from supervisor_app.cli.main import main
 from tests.planted import DRIVERS, PANEL, TARGETS, inquiry_of, planted
 from tests.records import DATA, needs_records
@@ -97,14 +97,14 @@ def test_another_column_can_be_the_target(run, tmp_path):
 
 
 def test_an_interrupted_tuning_keeps_its_best(run, tmp_path, capsys, monkeypatch):
-    attempt = Validation.__call__
+    attempt = TuningObjective.__call__
 
     def interrupted(validation, point):
         if validation.fitted == 2:
             raise KeyboardInterrupt
         return attempt(validation, point)
 
-    monkeypatch.setattr(Validation, "__call__", interrupted)
+    monkeypatch.setattr(TuningObjective, "__call__", interrupted)
     options = ["--paper-budget", "--by", "manufacturing", "--what-if", "roa=20"]
     assert run("esg", SMALL, *options, out="out.xlsx") == 0
     assert "Tuning: 0%" in capsys.readouterr().err

@@ -12,7 +12,7 @@ from engine.jobs.study import study
 from engine.problems import Refusal
 from engine.progress import unwatched
 from engine.studies.scores import SetUp
-from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
+from supervisor_app.charts.study_drivers import DRIVER_CHARTS, DriverCharts
 from supervisor_app.charts.style import picture
 from supervisor_app.reports.study import StudyReport, study_sheets
 from supervisor_app.reports.workbook import write_workbook
@@ -53,14 +53,16 @@ def test_the_full_workbook_has_both_set_ups_and_every_chart(undrawn):
         *("Default set-up", "Baseline", "As published")
     }
     assert len(sheets["By answer"].columns[0].values) == 4 * (5 + 3)
-    assert sheets["As published"].columns[0].values == [each.title for each in EXHIBITS]
+    assert sheets["As published"].columns[0].values == [each.title for each in DRIVER_CHARTS]
     assert sheets["Charts"].columns[0].values[0] == "SHAP waterfall"
 
 
-@pytest.mark.parametrize("exhibit", EXHIBITS, ids=lambda each: each.title)
-def test_each_chart_draws(exhibit):
-    gallery = Gallery(inquiry_of("disclosure"), comparison_of("disclosure").trials[SetUp.PUBLISHED])
-    svg = picture(exhibit.draw(gallery, "stock_return", unwatched), kind="svg")
+@pytest.mark.parametrize("kind", DRIVER_CHARTS, ids=lambda each: each.title)
+def test_each_chart_draws(kind):
+    drawer = DriverCharts(
+        inquiry_of("disclosure"), comparison_of("disclosure").trials[SetUp.PUBLISHED]
+    )
+    svg = picture(kind.draw(drawer, "stock_return", unwatched), kind="svg")
     assert ElementTree.fromstring(svg).tag.endswith("svg") and not re.search(rb"\b(nan|inf)\b", svg)
 
 
@@ -84,6 +86,6 @@ def test_thin_data_still_exports_in_full(undrawn, change):
 def test_a_model_without_trees_says_so():
     inquiry = study(panel_of(planted(60).table[["id", "year", "esg_score"]]), "esg")
     trial = replace(inquiry.trial, model=replace(inquiry.trial.model, booster=None))
-    for chart in (Gallery.interactions, Gallery.impurity):
+    for chart in (DriverCharts.interactions, DriverCharts.impurity):
         with pytest.raises(Refusal):
-            chart(Gallery(inquiry, trial), "", unwatched)
+            chart(DriverCharts(inquiry, trial), "", unwatched)

@@ -14,9 +14,9 @@ from engine.project.project import Project
 from engine.session.studies import StudyChoice
 from engine.studies.risk import HIGH
 from engine.studies.scores import SetUp
+from engine.studies.tuning import Course, Tuning
 from engine.tables.sources import Source
 from engine.tuning.optimisers import Optimiser
-from engine.tuning.tune import Course, Tuning
 from supervisor_app.cli.main import main
 from supervisor_app.window.widgets.table import TableView
 from tests.planted import TARGETS, planted
@@ -108,7 +108,7 @@ def test_the_analysts_tabs_show_both_set_ups_and_a_chart_saves(window, saved):
     click(page.tiles["disclosure"])
     drivers = tab(page, 1)
     drivers.set_up.setCurrentIndex(1)
-    drivers.exhibits.setCurrentRow(3)
+    drivers.chart_list.setCurrentRow(3)
     settle()
     assert drivers.set_up.value is SetUp.PUBLISHED and drivers.feature.isVisible()
     for kind, opening in (("png", b"\x89PNG"), ("svg", b"<?xml")):

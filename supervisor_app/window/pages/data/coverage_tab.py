@@ -75,7 +75,7 @@ class CoverageTab(QWidget):
 
 
 def _year_field(year: int, counts: Floats, width: int) -> Field:
-    """The first count is that of the year's rows."""
+    """A year's column. Its first count is the number of rows in that year."""
 
     def text(at: int) -> str:
         if not at:

@@ -56,7 +56,7 @@ class FilesTab(QWidget):
             self._list.setCurrentRow(places.index(wanted))
 
     def _list_tables(self, tables: list[TableReport], unread: set[str]) -> None:
-        """The chosen table stays chosen. Failing that, the one that most needs the user is."""
+        """Keep the selected table, or else select the one that most needs attention."""
         known = {
             table.key for table in self._tables if table.role != TableRole.UNUSED or table.preview
         }

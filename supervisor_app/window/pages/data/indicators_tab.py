@@ -115,7 +115,7 @@ class IndicatorsTab(QWidget):
 
 
 class _Line(QObject):
-    """The widgets of one column. It lives as long as its tick box."""
+    """The row of widgets for one column of the data. It is deleted with its tick box."""
 
     def __init__(self, name: str, workspace: Workspace) -> None:
         self._tick = QCheckBox()

@@ -51,7 +51,7 @@ class NamesTab(QWidget):
             each.setEnabled(self._table.selectionModel().hasSelection())
 
     def _decide(self, same: bool) -> None:
-        """Of several selected for one name, the nearest stands."""
+        """Confirm or decline the selected matches. If a name has several, the nearest is taken."""
         chosen = [self._matches[at] for at in sorted(self._table.selected_rows(), reverse=True)]
         said = {each.name: each.id if same else "" for each in chosen}
         options = self._workspace.project.options

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.tables.cells.grid import letters
+from engine.tables.cells.grid import column_letters
 from engine.tables.cells.vocabulary import content_of, terms
 from engine.tables.options import LEFT_OUT, OWN_NAME
 from engine.tables.report import ColumnReport, TableReport
@@ -45,7 +45,7 @@ class SheetPreview(QTableWidget):
         width = len(table.preview[0]) if table.preview else 0
         self.setColumnCount(width)
         self.setRowCount(_FIRST + len(table.preview))
-        self.setHorizontalHeaderLabels([letters(place) for place in range(width)])
+        self.setHorizontalHeaderLabels([column_letters(place) for place in range(width)])
         numbers = (str(table.preview_start + row + 1) for row in range(len(table.preview)))
         self.setVerticalHeaderLabels([_("Read as"), _("Holds"), *numbers])
         self.setRowHeight(_CHOICES, 36)

@@ -138,7 +138,9 @@ class TableCard(QFrame):
         self._edit(action, detail, corrections={**corrections, self._shown.layout: correction})
 
     def _read_as(self, key: str, name: str) -> None:
-        """A known name leaves the column to which the user gave it before."""
+        """Read a column under a name. If the user gave that name to another column, it is taken
+        back.
+        """
         before = self._correction()
         kept = {k: n for k, n in before.columns.items() if n != name or not content_of(name)}
         shown = _("Its own name") if name == OWN_NAME else read_as(name)
@@ -149,7 +151,7 @@ class TableCard(QFrame):
         )
 
     def _set_header(self) -> None:
-        """A header of one row moves as a whole."""
+        """Set the header's rows. If it is a single row, moving its first row moves its last too."""
         before = self._correction().header or self._shown.header or (0, 0)
         top, bottom = self._top.value() - 1, self._bottom.value() - 1
         if top != before[0]:

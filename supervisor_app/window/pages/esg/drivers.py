@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget
 
 from engine.problems import Refusal
 from engine.progress import Progress
-from supervisor_app.charts.study_drivers import EXHIBITS, Gallery
+from supervisor_app.charts.study_drivers import DRIVER_CHARTS, DriverCharts
 from supervisor_app.charts.style import Drawing
 from supervisor_app.language import _
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
@@ -29,16 +29,16 @@ from supervisor_app.wording.studies import feature_label, is_trusted, verdict
 class DriversTab(StudyTab):
     def __init__(self, open_study: OpenStudy) -> None:
         super().__init__(open_study)
-        self._gallery: Gallery | None = None
+        self._drawer: DriverCharts | None = None
         self._task = Task(self)
         self.set_up = SetUpChoice(open_study, self._draw)
-        self.exhibits = QListWidget()
-        self.exhibits.setAccessibleName(_("Charts"))
-        self.exhibits.setFixedWidth(220)
-        self.exhibits.setSpacing(3)
-        self.exhibits.addItems([_(each.title) for each in EXHIBITS])
-        self.exhibits.setCurrentRow(0)
-        self.exhibits.currentRowChanged.connect(self._draw)
+        self.chart_list = QListWidget()
+        self.chart_list.setAccessibleName(_("Charts"))
+        self.chart_list.setFixedWidth(220)
+        self.chart_list.setSpacing(3)
+        self.chart_list.addItems([_(each.title) for each in DRIVER_CHARTS])
+        self.chart_list.setCurrentRow(0)
+        self.chart_list.currentRowChanged.connect(self._draw)
         self.feature = Choice[str](_("Feature"), chosen=self._draw)
         self.feature.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.feature.setMinimumWidth(120)
@@ -52,7 +52,7 @@ class DriversTab(StudyTab):
         view = card(
             row((self.reading, 1), self.feature, self._save), self._caution, (self.chart, 1)
         )
-        layout = row(column(self.set_up, self.exhibits), (view, 1))
+        layout = row(column(self.set_up, self.chart_list), (view, 1))
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
 
@@ -67,7 +67,7 @@ class DriversTab(StudyTab):
         self._draw()
 
     def _draw(self, _choice: object = None) -> None:
-        listed, exhibit = self.open_study.listed, EXHIBITS[self.exhibits.currentRow()]
+        listed, kind = self.open_study.listed, DRIVER_CHARTS[self.chart_list.currentRow()]
         self.forget()
         if listed is None or listed.inquiry is None:
             return
@@ -76,28 +76,28 @@ class DriversTab(StudyTab):
         if isinstance(trial, str):
             self.reading.setText(trial)
             return
-        if self._gallery is None or self._gallery.trial is not trial:
-            self._gallery = Gallery(listed.inquiry, trial)
+        if self._drawer is None or self._drawer.trial is not trial:
+            self._drawer = DriverCharts(listed.inquiry, trial)
             self.feature.set_options([])
-        gallery, chosen = self._gallery, self.feature.value if self.feature.count() else ""
+        drawer, chosen = self._drawer, self.feature.value if self.feature.count() else ""
 
         def work(progress: Progress) -> tuple[Drawing, list[str], str]:
-            shap = gallery.shap(progress)
+            shap = drawer.shap(progress)
             feature = chosen or shap.leading
             names = [shap.names[at] for at in shap.order]
-            return exhibit.draw(gallery, feature, progress), names, feature
+            return kind.draw(drawer, feature, progress), names, feature
 
         def done(result: tuple[Drawing, list[str], str]) -> None:
             drawing, names, feature = result
             self.feature.set_options((feature_label(name), name) for name in names)
             self.feature.show_value(feature)
-            self.feature.setVisible(exhibit.of_one_feature)
-            self.chart.setAccessibleName(_(exhibit.title))
+            self.feature.setVisible(kind.of_one_feature)
+            self.chart.setAccessibleName(_(kind.title))
             self.chart.show_chart(drawing)
             self._save.setEnabled(True)
 
-        self.reading.setText(_(exhibit.reading))
-        self._task.start(work, done, _(exhibit.title), self._refused, self._stopped)
+        self.reading.setText(_(kind.reading))
+        self._task.start(work, done, _(kind.title), self._refused, self._stopped)
 
     def _refused(self, refusal: Refusal) -> None:
         self.reading.setText(describe_all(refusal.problems))

@@ -36,7 +36,7 @@ class ModelsTab(_Comparing):
             for sheet in comparison_sheets(listed.inquiry, self.open_study.comparison):
                 self.cards.addWidget(sheet_card(sheet))
             self.cards.addStretch()
-        # It starts by itself once, so that Cancel is not overruled.
+        # The comparison starts by itself only once, or it would start again after Cancel.
         if self._compared.changes_to(listed):
             self.open_study.compare()
 

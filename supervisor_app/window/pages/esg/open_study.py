@@ -11,7 +11,7 @@ from engine.studies.forecasting import Inquiry
 from engine.studies.published import Comparison
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
-from engine.tuning.tune import Tuning
+from engine.studies.tuning import Tuning
 from supervisor_app.language import N_, _
 from supervisor_app.window.workspace import Workspace
 from supervisor_app.wording.columns import column_label
@@ -45,7 +45,7 @@ def _name(choice: StudyChoice) -> str:
 
 
 class OpenStudy(QObject):
-    """It holds only the choice. Every result is the Session's."""
+    """Remembers which study is chosen, and looks its results up in the Session."""
 
     changed = Signal()
 

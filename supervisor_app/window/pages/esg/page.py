@@ -114,7 +114,9 @@ class EsgPage(Page):
         self.open_study.open(self._offer() if is_new else self.open_study.choice)
 
     def _offer(self) -> StudyChoice:
-        """Label the choices for this data. Gives the user's choice if it stands, else the first."""
+        """Label the tiles for this data. Returns the user's choice if still offered, else the
+        first.
+        """
         panel, rules = self.workspace.panel, self.workspace.project.rules
         assert panel is not None
         allowed: list[StudyChoice] = []

@@ -1,7 +1,14 @@
 """A study within subgroups, and under a change of policy."""
 
 from engine.problems import Refusal
-from engine.studies.scenarios import MANUFACTURING, Effect, Subgroup, levers, subgroups, what_if
+from engine.studies.scenarios import (
+    MANUFACTURING,
+    Effect,
+    Subgroup,
+    adjustable_features,
+    subgroups,
+    what_if,
+)
 from supervisor_app.language import _
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
@@ -74,7 +81,7 @@ class ScenariosTab(StudyTab):
         columns = (name for name in inquiry.firms.table if name not in ("id", "name", "year"))
         names = dict.fromkeys((MANUFACTURING, *map(str, columns)))
         self.split.set_options((column_label(name), name) for name in names)
-        movable, study = levers(trial), listed.study
+        movable, study = adjustable_features(trial), listed.study
         ranked = [study.drivers[at] for at in study.by_importance]
         names = dict.fromkeys(name for name in (*ranked, *movable) if name in movable)
         options = [(feature_label(name), (name,)) for name in names]

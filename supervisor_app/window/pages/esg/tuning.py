@@ -11,9 +11,9 @@ from engine.session.forecast import PANEL
 from engine.session.studies import StudyChoice
 from engine.session.values import Inputs, Value
 from engine.studies.scores import SetUp
+from engine.studies.tuning import QUICK, Budget, Tuning
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
-from engine.tuning.tune import QUICK, Budget, Tuning
 from supervisor_app.charts.study import convergence
 from supervisor_app.language import _
 from supervisor_app.reports.study_tables import tuning_sheet

@@ -30,7 +30,7 @@ _MOST_OFFERED = 50
 
 
 class HandDialog(QDialog):
-    """Opens itself."""
+    """The constructor shows the dialog."""
 
     def __init__(
         self, parent: QWidget, workspace: Workspace, period: Period, adding: bool, query: str = ""
@@ -71,7 +71,7 @@ class HandDialog(QDialog):
         self._offer()
 
     def _offer(self) -> None:
-        """An exact ID is offered alone."""
+        """List the enterprises that match the query. One whose ID it is exactly is listed alone."""
         query, who = self.query.text().strip(), self._assessment.enterprises
         exact = self._assessment.row_of(query)
         if exact is not None:

@@ -54,7 +54,7 @@ class PlanExports:
         self._sheets(name, lambda each: [schedule_sheet(each.plan, told, selection, each.caveat)])
 
     def results(self, told: Sequence[ExplainedVisit], selection: str) -> None:
-        visits, name = [case.visit for case in told], _("Field results {period}")
+        visits, name = [explained.visit for explained in told], _("Field results {period}")
         self._sheets(
             name, lambda each: [results_sheet(each.plan, visits, each.fieldwork, selection)]
         )

@@ -106,7 +106,7 @@ class InspectorsTab(QWidget):
             self.load(path)
 
     def _save(self) -> None:
-        """With no inspectors yet, this is the form to fill in."""
+        """Export the list. With no inspectors yet, that gives an empty form to fill in."""
         sheets = [Sheet(_("Inspectors"), _columns(self._people))]
         export(self, _("Inspectors") + ".xlsx", lambda path, progress: write_workbook(sheets, path))
 
@@ -141,7 +141,7 @@ class InspectorsTab(QWidget):
         self._become(N_("Removed inspectors"), ", ".join(each.name for each in gone), kept)
 
     def _become(self, action: str, subject: str, people: tuple[Inspector, ...]) -> None:
-        """The rows move, so none stays chosen."""
+        """Save a new list of inspectors. The selection is cleared, since the rows may move."""
         self.table.selectionModel().clear()
         fieldwork = replace(self._workspace.project.fieldwork, inspectors=people)
         self._workspace.edit(action, subject, fieldwork=fieldwork)

@@ -40,7 +40,7 @@ class ScheduleTab(QWidget):
         self._workspace, self._wording = workspace, Task(self)
         self._plan: Plan | None = None
         self._period = Period(0)
-        self._cases: list[ExplainedVisit] = []
+        self._explained: list[ExplainedVisit] = []
         self._fields: list[Field] = []
         self._finder = Finder([])
         self._search = text_box(_("Search the visits"))
@@ -95,22 +95,22 @@ class ScheduleTab(QWidget):
         self._brief.setEnabled(allowed and self.table.current is not None)
 
     def shown(self) -> list[ExplainedVisit]:
-        return [self._cases[at] for at in self.table.rows]
+        return [self._explained[at] for at in self.table.rows]
 
     def add(self) -> HandDialog:
         return HandDialog(self, self._workspace, self._period, adding=True)
 
     def remove(self) -> HandDialog:
-        chosen = next((case.visit.id for case in self._chosen()), "")
+        chosen = next((explained.visit.id for explained in self._chosen()), "")
         return HandDialog(self, self._workspace, self._period, adding=False, query=chosen)
 
     def _chosen(self) -> list[ExplainedVisit]:
         rows = self.table.selected_rows().tolist() or [self.table.current]
-        return [self._cases[at] for at in rows if at is not None]
+        return [self._explained[at] for at in rows if at is not None]
 
     def _show(self, worded: _Worded) -> None:
-        self._cases, self._finder, self._fields = worded
-        visits = [case.visit for case in self._cases]
+        self._explained, self._finder, self._fields = worded
+        visits = [explained.visit for explained in self._explained]
         names = sorted({name for visit in visits for name in visit.team})
         codes = sorted({code for visit in visits for code in visit.flags})
         offers: list[tuple[str, list[tuple[str, object]]]] = [
@@ -132,35 +132,35 @@ class ScheduleTab(QWidget):
         rows = [
             at
             for at in np.flatnonzero(self._finder.matches(self._search.text())).tolist()
-            if all(test(self._cases[at].visit, value) for test, value in tests)
+            if all(test(self._explained[at].visit, value) for test, value in tests)
         ]
         waiting = "" if self._plan else _("No plan for this period yet. Press “Draw the plan”.")
-        self.table.empty_text = _("No visit matches the filters.") if self._cases else waiting
+        self.table.empty_text = _("No visit matches the filters.") if self._explained else waiting
         self.table.show_rows(self._fields, np.array(rows, dtype=int))
         self._describe()
 
     def _describe(self) -> None:
         at = self.table.current
-        self._count.setText(self._selection() if self._cases else "")
+        self._count.setText(self._selection() if self._explained else "")
         self._detail.setVisible(at is not None)
         if at is not None:
-            case = self._cases[at]
-            checks = _("To check: {subjects}").format(subjects=case.subjects)
-            self._detail.setText(f"{_('; ').join([case.why, case.reasons])}\n{checks}")
+            explained = self._explained[at]
+            checks = _("To check: {subjects}").format(subjects=explained.subjects)
+            self._detail.setText(f"{_('; ').join([explained.why, explained.reasons])}\n{checks}")
         self.allow_export(self._allowed)
 
     def _selection(self) -> str:
         chosen = [c.currentText() for c, _test in self._filters if c.currentIndex() > 0]
         chosen += [f"“{text}”"] if (text := self._search.text().strip()) else []
         count = _("{shown:,} of {total:,} visits").format(
-            shown=len(self.table.rows), total=len(self._cases)
+            shown=len(self.table.rows), total=len(self._explained)
         )
         order = self.table.array.sorted_by
         chosen += [_("sorted by {column}").format(column=order[0])] if order else []
         return _("; ").join([count, *chosen])
 
     def _open(self, at: int) -> None:
-        self._workspace.show_enterprise(self._cases[at].visit.id)
+        self._workspace.show_enterprise(self._explained[at].visit.id)
 
 
 def _worded(plan: Plan | None, progress: Progress) -> _Worded:

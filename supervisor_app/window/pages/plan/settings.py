@@ -206,7 +206,7 @@ class SettingsTab(QWidget):
             self._quotas.addLayout(row((text, 1), remove))
 
     def _add_quota(self) -> None:
-        """It replaces any other for the same group."""
+        """Add the quota that was entered, in place of any other for the same group."""
         (letter, key), unit = self._group.value, self._unit.value
         amount = self._amount.value() / (100 if unit is QuotaUnit.RATE else 1)
         new = Quota(amount, unit, letter, self._region.value, key)

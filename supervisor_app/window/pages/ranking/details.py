@@ -69,7 +69,10 @@ class RankingDetails:
 
     @classmethod
     def wanted_from(cls, workspace: Workspace) -> Self:
-        """Last year's fit waits for the risks, since both take much memory."""
+        """Ask the workspace for each detail in turn, and take those that are known.
+
+        Last year's forecast is fitted only after the risks are in, since both take much memory.
+        """
         index, session = workspace.want(INDEX), workspace.session
         if index and not workspace.is_working_on(RISKS):
             workspace.want(LAST_YEARS_FORECAST)

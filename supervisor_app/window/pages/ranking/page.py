@@ -216,7 +216,9 @@ class RankingPage(Page):
         self.table.setFocus()
 
     def _fit(self) -> None:
-        """On a small screen the list keeps its room, and the summary gives way."""
+        """Hide the chart, the tiles and the legend as room runs short, so that the list keeps its
+        own.
+        """
         beside = 0 if self.enterprise.isHidden() else max(self.enterprise.width(), _PANEL_WIDTH)
         width = self.width() - beside
         self._chart_card.setVisible(width >= _ROOM_FOR_CHART)

@@ -28,7 +28,7 @@ class Enterprise:
 
     @cached_property
     def dossier(self) -> Dossier:
-        """Its one row is this enterprise."""
+        """A Dossier whose only row is this enterprise."""
         return Dossier.of(self.assessment, [self.row])
 
     @cached_property

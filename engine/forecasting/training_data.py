@@ -35,7 +35,7 @@ from engine.tables.panel import Panel
 
 
 @dataclass(frozen=True, eq=False)
-class Grounds:
+class TrainingData:
     """All that is known at the end of a Panel's last year. Any method can be fitted from it.
 
     examples, targets: what `combined` learns from, and the targets that it can learn. Both are

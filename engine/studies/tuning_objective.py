@@ -41,7 +41,7 @@ class _Run:
     errors: list[float] = field(default_factory=list)
 
 
-class Validation:
+class TuningObjective:
     """An Objective whose two axes are the learning rate and the depth, over the paper's ranges.
 
     watch: called before every tree. It may raise to stop the search.

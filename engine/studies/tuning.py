@@ -10,9 +10,9 @@ from engine.arrays import Floats
 from engine.learning.loss import Loss
 from engine.learning.trees import TreeSettings
 from engine.progress import Progress, part, unwatched
+from engine.studies.tuning_objective import DIMENSIONS, Fold, TuningObjective
 from engine.tuning.optimisers import Optimiser, minimise
 from engine.tuning.search import Effort
-from engine.tuning.validation import DIMENSIONS, Fold, Validation
 
 QUICK = Effort(agents=10, steps=9)
 
@@ -80,7 +80,7 @@ def tune(
 
     `report` is given the Tuning after every trial, so a caller that cancels still has the best.
     """
-    untuned = Validation(folds, loss, start, lambda: progress(0)).error_of(start)
+    untuned = TuningObjective(folds, loss, start, lambda: progress(0)).error_of(start)
     tuning, count = Tuning(start, math.sqrt(untuned)), len(budget.optimisers)
     for at, optimiser in enumerate(budget.optimisers):
         share = part(progress, at / count, (at + 1) / count)
@@ -120,7 +120,7 @@ def _search(
         report(tuning)
         return error
 
-    validation = Validation(folds, loss, before.start, watch)
+    validation = TuningObjective(folds, loss, before.start, watch)
     with suppress(_TimeUp):
         minimise(optimiser, objective, DIMENSIONS, budget.effort, budget.seed, validation.untried)
     return tuning
