@@ -8,7 +8,8 @@ import pandas as pd
 from engine.forecasting.drivers import Driver, Explanation, Topic
 from engine.forecasting.forecast import Forecast
 from engine.forecasting.methods import Method
-from engine.planning.drawing.draw import draw_plan
+from engine.planning.drawing.draw import draw_plan, request
+from engine.planning.drawing.selection import select
 from engine.planning.fieldwork import Fieldwork, VisitReport
 from engine.planning.results.reports import with_reports
 from engine.planning.settings import Inspector, PlanSettings
@@ -68,6 +69,12 @@ def drawn(assessment, fieldwork=None, seed="1", inspectors=None, **settings):
     fieldwork = asking(fieldwork, inspectors, **settings)
     plan = draw_plan(assessment, None, fieldwork, seed)
     return replace(fieldwork, plans=(*fieldwork.plans, plan)), plan
+
+
+def default_draw(assessment, visits, seed):
+    """The rows that the default settings draw, without teams."""
+    pool, terms = request(assessment, None, Fieldwork(PlanSettings(visits)))
+    return np.array(sorted(select(pool, terms, seed)[0]))
 
 
 def reported(fieldwork, plan, outcomes):

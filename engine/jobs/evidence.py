@@ -28,7 +28,7 @@ class EvidenceSummary:
 def evidence(
     panel: Panel, rules: Rules, progress: Progress = unwatched, last: int | None = None
 ) -> Evidence:
-    """The slow part. Weights, vetoes and thresholds play no part. `last` shortens it."""
+    """Test every method on each past year, or on the `last` few. Weights play no part."""
     return forward_test(panel, indicators_in(panel, rules), rules.forecast, progress, last)
 
 

@@ -70,7 +70,7 @@ def last_years_forecast(
 
 
 def fitted_to(panel: Panel, rules: Rules) -> Rules:
-    """Rules that were written for other data, less the indicators that this Panel lacks."""
+    """Rules that were written for other data, without the indicators that this Panel lacks."""
     kept = (each for each in rules.indicators if each.name in panel.table or each in built_in())
     return replace(rules, indicators=tuple(kept))
 

@@ -74,7 +74,11 @@ def tune_study(
     report: Callable[[Tuning], object] = lambda tuning: None,
     set_up: SetUp = SetUp.DEFAULT,
 ) -> Tuning:
-    """Pass the default's winning shape to `study`, and the paper's Tuning to `compare`."""
+    """Search for better trees, and give `report` the state after each trial.
+
+    For the default set-up, pass the winner's `shape` to `study`. For the paper's, pass the whole
+    Tuning to `compare`.
+    """
     if set_up is not SetUp.DEFAULT:
         train, recipe = to_tune(inquiry, part(progress, 0, 0.01))
     elif inquiry.trial:

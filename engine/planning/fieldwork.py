@@ -26,17 +26,17 @@ class Outcome(StrEnum):
 
     @property
     def inspected(self) -> bool:
-        """The other outcomes say nothing about compliance."""
+        """Whether the site was inspected. The other outcomes say nothing about compliance."""
         return self in (Outcome.PROBLEM, Outcome.NO_PROBLEM)
 
 
 @dataclass(frozen=True)
 class VisitReport:
-    """One account of one visit.
+    """What one returned sheet, or one entry in the window, says of one visit.
 
     found: the incident indicators that were found, sorted. A problem may name none.
     source: the file that it first came in, or "" if it was typed in.
-    overruled: the user chose another account. It is kept so that loading it again changes nothing.
+    overruled: the user chose another report. It is kept so that loading it again changes nothing.
     """
 
     plan: str

@@ -100,7 +100,7 @@ class RuleCheck:
 
 @dataclass(frozen=True)
 class DrawRecord:
-    """What replays a draw.
+    """All that is needed, beside the Pool, to replay a draw.
 
     seed: text, since a spreadsheet would round a long number.
     fingerprint: SHA-256 of the Pool that the draw was made from.
@@ -162,7 +162,7 @@ class Plan:
 
     @property
     def edits(self) -> tuple[HandEdit, ...]:
-        """Those made before the draw, then those made after it."""
+        """The changes by hand: those made before the draw, then those made after it."""
         return self.record.terms.edits + tuple(each.edit for each in self.amendments)
 
     @cached_property

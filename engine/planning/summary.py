@@ -43,7 +43,7 @@ def expected_at_random(plan: Plan) -> float | None:
 
 
 def tallies(plan: Plan, by: str, most: int | None = None) -> list[Tally]:
-    """By "selected_by", "month", "letter", "region", "industry" or "size"."""
+    """The visits grouped by "selected_by", "month", "letter", "region", "industry" or "size"."""
     groups = defaultdict(list)
     for visit in plan.visits:
         groups[visit.basis.selected_by if by == "selected_by" else getattr(visit, by)].append(visit)
@@ -64,7 +64,7 @@ def tallies(plan: Plan, by: str, most: int | None = None) -> list[Tally]:
 
 @dataclass(frozen=True)
 class PlanLine:
-    """A line of the plan as it is filed. `letter` is set for a draw within a class."""
+    """One line of the Tasks sheet. `letter` is set for a draw within a class."""
 
     basis: Basis
     letter: str

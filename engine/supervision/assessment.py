@@ -161,7 +161,7 @@ def assess(
 
 
 def score(chances: Floats, weights: Floats, terms: RiskTerms) -> Floats:
-    """Rounded, so that scores that differ only by floating-point error share a class."""
+    """The weighted sum, rounded so that floating-point error cannot split equal scores."""
     scores: Floats = chances @ weights
     if terms.drivers:
         scores = scores + terms.base + terms.pulls.sum(axis=1)
@@ -169,7 +169,10 @@ def score(chances: Floats, weights: Floats, terms: RiskTerms) -> Floats:
 
 
 def class_thresholds(scores: Floats, rules: Rules) -> tuple[float, float]:
-    """Shares are cut on (mid-rank - 1/2) / n, so that equal scores always share a class."""
+    """The lowest scores of class B and class A.
+
+    Equal scores take the middle of their ranks, so that they always fall on one side of a share.
+    """
     if rules.cuts is not None:
         return rules.cuts
     distinct, counts = np.unique(scores, return_counts=True)

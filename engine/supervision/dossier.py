@@ -76,7 +76,7 @@ class Dossier:
 
     @property
     def notes(self) -> tuple[Problem, ...]:
-        """The forecast's notes, and those on weights that cannot be meant."""
+        """The forecast's notes, and warnings about weights that are probably mistakes."""
         return (*self.forecast_notes, *_weight_warnings(self.rules, self.indicators, self.drivers))
 
     def packed(self) -> bytes:

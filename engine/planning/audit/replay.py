@@ -18,10 +18,11 @@ type ScheduleEntry = tuple[str, int, tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Verification:
-    """same_inputs: the Pool has the recorded fingerprint. If not, nothing was replayed.
+    """What replaying a draw showed.
 
-    same_draw: the replay has the recorded digest.
-    differing: the ids whose entry is not what the draw and the recorded amendments give.
+    same_inputs: the Pool has the recorded fingerprint. If not, nothing was replayed.
+    same_draw: the replay gave the visits that were recorded at the draw.
+    differing: the ids whose schedule entry is not what the draw and its amendments give.
     """
 
     visits: int
@@ -78,5 +79,5 @@ def changes(plan: Plan, assessment: Assessment, fieldwork: Fieldwork) -> tuple[C
 
 
 def is_kept(plan: Plan, fieldwork: Fieldwork) -> bool:
-    """Whether it stays in force whatever changes: by the user's word, or since visits were made."""
+    """Whether a plan stays in force when its inputs change: the user kept it, or it has results."""
     return plan.code in fieldwork.kept or any(code == plan.code for code, _id in fieldwork.accounts)

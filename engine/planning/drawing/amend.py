@@ -74,7 +74,7 @@ def _amended(fieldwork: Fieldwork, plan: Plan, amendment: Amendment) -> Fieldwor
 
 
 def _month(plan: Plan, edit: HandEdit) -> int:
-    """The lightest month that has not passed; after a complaint, the first."""
+    """The month for an added visit: the least busy one ahead or, after a complaint, the next."""
     period = plan.period
     ahead = [m for m in period.months if f"{period.year}-{m:02}" >= edit.time[:7]]
     months = ahead or list(period.months)
@@ -83,7 +83,7 @@ def _month(plan: Plan, edit: HandEdit) -> int:
 
 
 def _team(plan: Plan, pool: Pool, row: int) -> tuple[str, ...]:
-    """Drawn at random among the least loaded of those who may go."""
+    """The team for an added visit, drawn at random among the least busy inspectors who may go."""
     terms, region = plan.record.terms, pool.regions[pool.region_of[row]]
     loads = Counter(name for visit in plan.visits for name in visit.team)
     recusals = pool.recusals(terms.inspectors)

@@ -15,7 +15,7 @@ from engine.formats import schema
 from engine.formats.packing import convert, fingerprint
 from engine.indicators import Kind
 from engine.planning.drawing.outlook import random_rate, suggested_visits
-from engine.planning.drawing.pool import Pool, build_pool, loosely, ranking_fingerprint
+from engine.planning.drawing.pool import Pool, build_pool, ranking_fingerprint, region_key
 from engine.planning.drawing.rule_checks import check_rules
 from engine.planning.drawing.schedule import slots, teams
 from engine.planning.drawing.selection import listed, select
@@ -41,7 +41,7 @@ _NOTHING_LEARNT = (ForecastNote.ONE_YEAR, ForecastNote.ONLY_UNFINISHED)
 
 @dataclass(frozen=True)
 class DrawnVisit:
-    """What the lot decides about a visit."""
+    """What the draw decides about a visit: who is visited, why, when and by whom."""
 
     id: str
     basis: Basis
@@ -56,7 +56,7 @@ def period_of(assessment: Assessment, fieldwork: Fieldwork) -> Period:
 def request(
     assessment: Assessment, panel: Panel | None, fieldwork: Fieldwork
 ) -> tuple[Pool, DrawRequest]:
-    """What a draw made now would be made from, and what it would be asked."""
+    """The Pool and the request that a draw made now would use."""
     settings, period = fieldwork.settings, period_of(assessment, fieldwork)
     pool = build_pool(assessment, panel, fieldwork, period)
     edits = tuple(edit for edit in fieldwork.edits if edit.period == period)
@@ -77,7 +77,7 @@ def in_order(inspectors: Iterable[Inspector]) -> tuple[Inspector, ...]:
 def run_draw(
     pool: Pool, terms: DrawRequest, seed: str, progress: Progress = unwatched
 ) -> tuple[list[DrawnVisit], list[Problem]]:
-    """The draw itself, by id. It depends on nothing but these three."""
+    """The visits, sorted by id, and notes. The same pool, request and seed give the same ones."""
     names = [each.name for each in terms.inspectors]
     seating = Staffing(pool, terms, seed)
     seated = 0
@@ -190,10 +190,10 @@ def warnings(
         yield Problem.of(PlanningProblem.UNTESTED_CHANCES)
     named = {region for each in terms.inspectors for region in each.regions}
     named |= {quota.region for quota in terms.settings.quotas if quota.region}
-    known = set(map(loosely, pool.regions))
+    known = set(map(region_key, pool.regions))
     if named and not any(known):
         yield Problem.of(PlanningProblem.NO_REGIONS)
-    elif strange := sorted(region for region in named if loosely(region) not in known):
+    elif strange := sorted(region for region in named if region_key(region) not in known):
         yield Problem.of(PlanningProblem.UNKNOWN_REGIONS, regions=listed(strange))
     if strange := [text for text, rows in pool.recusals(terms.inspectors).items() if not rows]:
         yield Problem.of(PlanningProblem.UNKNOWN_RECUSALS, ids=listed(strange))

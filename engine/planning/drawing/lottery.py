@@ -25,7 +25,7 @@ def fresh_seed() -> str:
 
 
 def uniforms(seed: str, purpose: str, size: int) -> Floats:
-    """Strictly between 0 and 1. Each purpose has a stream of its own."""
+    """Random numbers strictly between 0 and 1. Each `purpose` gets an independent sequence."""
     data = hashlib.shake_256(f"{purpose}\n{seed}".encode()).digest(8 * size)
     whole: Floats = (np.frombuffer(data, dtype="<u8") >> np.uint64(12)).astype(float)
     return (whole + 0.5) / 2.0**52
@@ -46,7 +46,10 @@ def odds_of(chances: Ints, steepness: int) -> Floats:
 
 
 def tickets(seed: str, odds: Floats) -> Floats:
-    """The lowest are drawn. This is Rosén's Pareto sampling, with the odds given directly."""
+    """A random number for each enterprise. Those with the lowest are drawn.
+
+    This is Rosén's Pareto sampling, with the odds given directly.
+    """
     luck = uniforms(seed, "risk", len(odds))
     return luck / (1 - luck) / odds
 

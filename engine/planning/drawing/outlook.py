@@ -10,12 +10,11 @@ from engine.planning.drawing.pool import Pool, build_pool
 from engine.planning.drawing.selection import (
     Eligibility,
     class_turns,
-    field_of,
+    eligibility_of,
     fixed_visits,
     least_visits,
     most_staffed,
     narrowest_first,
-    select,
 )
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.period import Period
@@ -42,29 +41,23 @@ class Outlook:
     rate: float
 
 
-def default_draw(assessment: Assessment, visits: int, seed: str) -> Ints:
-    """The rows that the default settings draw, without teams."""
-    bases, _notes = select(*_by_default(assessment, visits), seed)
-    return np.array(sorted(bases))
-
-
 def draw_chances(assessment: Assessment, visits: int) -> Floats:
     """(n,) each enterprise's chance of being drawn under the default settings."""
     pool, terms = _by_default(assessment, visits)
-    return _chances(pool, terms, field_of(pool, terms))
+    return _chances(pool, terms, eligibility_of(pool, terms))
 
 
 def outlook(pool: Pool, terms: DrawRequest, progress: Progress = unwatched) -> Outlook:
-    field = field_of(pool, terms)
-    most = len(field.required) + int(field.open.sum())
+    eligible = eligibility_of(pool, terms)
+    most = len(eligible.required) + int(eligible.open.sum())
     rate = random_rate(pool)
 
     def expected(visits: int) -> float:
         progress(visits / max(1, reach))
-        return float(_chances(pool, replace(terms, visits=visits), field) @ pool.finding_chance)
+        return float(_chances(pool, replace(terms, visits=visits), eligible) @ pool.finding_chance)
 
     asked = min(terms.visits, most)
-    least = min(sum(fixed_visits(pool, terms, field)), most)
+    least = min(sum(fixed_visits(pool, terms, eligible)), most)
     reach = min(most, max(3 * asked, 2 * least))
     visits = np.unique(np.linspace(least, reach, _CURVE_POINTS).round().astype(int))
     curve = np.array([expected(each) for each in visits.tolist()])
@@ -79,11 +72,11 @@ def random_rate(pool: Pool) -> float:
 
 def suggested_visits(pool: Pool, terms: DrawRequest) -> int:
     """About a tenth of the register a year, within capacity, with room for what is required."""
-    field = field_of(pool, terms)
+    eligible = eligibility_of(pool, terms)
     visits = _YEARLY_RATE * len(pool.ids) * len(terms.period.months) / 12
     visits = max(1, round(float(f"{visits:.2g}")))
-    visits = max(visits, least_visits(terms, sum(fixed_visits(pool, terms, field))))
-    visits = min(visits, len(field.required) + int(field.open.sum()), MOST_VISITS)
+    visits = max(visits, least_visits(terms, sum(fixed_visits(pool, terms, eligible))))
+    visits = min(visits, len(eligible.required) + int(eligible.open.sum()), MOST_VISITS)
     if terms.inspectors:
         visits = most_staffed(pool, replace(terms, visits=visits)) or visits
     return max(1, visits)
@@ -95,17 +88,17 @@ def _by_default(assessment: Assessment, visits: int) -> tuple[Pool, DrawRequest]
     return pool, DrawRequest(min(visits, len(pool.ids)), period, fieldwork.settings)
 
 
-def _chances(pool: Pool, terms: DrawRequest, field: Eligibility) -> Floats:
-    """The steps of `select`, in expectation."""
+def _chances(pool: Pool, terms: DrawRequest, eligible: Eligibility) -> Floats:
+    """Each enterprise's chance of being drawn, worked out by following the steps of `select`."""
     settings = terms.settings
     chances = np.zeros(len(pool.ids))
-    chances[list(field.required)] = 1
-    free, open_ = max(0, terms.visits - len(field.required)), max(1, int(field.open.sum()))
-    chances[field.open] = min(settings.random_visits(terms.visits), free, open_) / open_
+    chances[list(eligible.required)] = 1
+    free, open_ = max(0, terms.visits - len(eligible.required)), max(1, int(eligible.open.sum()))
+    chances[eligible.open] = min(settings.random_visits(terms.visits), free, open_) / open_
     odds = odds_of(pool.chances, settings.steepness)
 
     def take(members: Bools, wanted: float) -> float:
-        rows = np.flatnonzero(members & field.by_risk)
+        rows = np.flatnonzero(members & eligible.by_risk)
         undrawn = 1 - chances[rows]
         wanted = min(max(wanted, 0), undrawn.sum())
         if settings.top_of_list:
@@ -120,12 +113,12 @@ def _chances(pool: Pool, terms: DrawRequest, field: Eligibility) -> Floats:
         take(members, min(wanted - chances[members].sum(), terms.visits - chances.sum()))
     left = max(0.0, terms.visits - chances.sum())
     if settings.top_of_list:
-        left -= take(field.by_risk, left)
+        left -= take(eligible.by_risk, left)
     else:
         turns, left = class_turns(round(left), settings.class_shares), 0
         for level, target in turns:
             left += target
             if left > 1e-9:
                 left -= take(pool.levels == level, left)
-    undrawn = np.where(field.open, 1 - chances, 0)
+    undrawn = np.where(eligible.open, 1 - chances, 0)
     return chances + undrawn * min(1, left / max(undrawn.sum(), 1e-9))

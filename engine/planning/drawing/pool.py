@@ -81,7 +81,9 @@ class Pool:
         if quota.letter:
             members &= self.levels == CLASSES.index(quota.letter)
         if quota.region:
-            named = np.array([loosely(each) == loosely(quota.region) for each in self.regions])
+            named = np.array(
+                [region_key(each) == region_key(quota.region) for each in self.regions]
+            )
             members &= named[self.region_of]
         return members & self.key if quota.key_polluters else members
 
@@ -94,7 +96,7 @@ class Pool:
         return max(0, min(share - in_period, inspector.capacity - in_year))
 
     def recusals(self, inspectors: Iterable[Inspector]) -> Mapping[str, tuple[int, ...]]:
-        """The rows that each recusal means. Lost zeros or another case must not lift one."""
+        """The rows that each recusal names. It holds even if the id lost its zeros or its case."""
         texts = sorted({text for each in inspectors for text in each.recused})
         exact = dict(zip(texts, self.rows_of(texts).tolist(), strict=True))
         return {
@@ -111,18 +113,20 @@ class Pool:
 
 
 @lru_cache(maxsize=8192)
-def loosely(region: str) -> str:
-    """A region's name as it is compared."""
+def region_key(region: str) -> str:
+    """A region's name in the form in which two names are compared."""
     return compact_key(region).replace("臺", "台")
 
 
 def serves(inspector: Inspector, region: str) -> bool:
-    """Anybody may visit an enterprise whose region is unknown."""
-    return not (inspector.regions and region) or loosely(region) in map(loosely, inspector.regions)
+    """Whether an inspector works in a region. Anybody may visit one that is unknown."""
+    return not (inspector.regions and region) or region_key(region) in map(
+        region_key, inspector.regions
+    )
 
 
 def ranking_fingerprint(assessment: Assessment) -> str:
-    """Changes when a draw from the ranking, or the reasons given for it, could."""
+    """A hash that differs whenever the ranking could give another draw, or other reasons."""
     names = [assessment.enterprises[column].tolist() for column in ("id", "name", "region")]
     indicators = list(map(_as_fingerprinted, assessment.indicators))
     rules = indicators, assessment.forecast.method, assessment.forecast.year
@@ -180,7 +184,7 @@ def build_pool(
 
 
 def _other_visits(fieldwork: Fieldwork, period: Period) -> Iterator[tuple[Visit, int, bool]]:
-    """Those of the other plans in force, and those that were made under any plan.
+    """The visits of the other plans in force, and those already made under any plan.
 
     Each comes with its month number, and with False if the inspectors did not get in.
     """
@@ -216,5 +220,5 @@ _EXCHANGE = re.compile(r"\.[A-Z]{2}$")
 
 
 def bare_id(id_: str) -> str:
-    """An id without what Excel or a vendor adds to it or takes from it."""
+    """An id without leading zeros or an exchange suffix, which Excel drops and vendors add."""
     return _EXCHANGE.sub("", id_.strip().upper()).lstrip("0")

@@ -61,12 +61,15 @@ def slots(pool: Pool, terms: DrawRequest, seed: str, bases: Mapping[int, Basis])
 def teams(
     group: VisitGroup, size: int, seed: str, placed: Mapping[int, Slot]
 ) -> dict[int, tuple[int, ...]]:
-    """Deal a group's seats out at random, evenly through time, keeping a round with one team."""
+    """Form a team for each visit of a group, from the visits that staffing gave each inspector.
+
+    Each inspector's visits are spread evenly through time, and a round keeps one team if it can.
+    """
     people = np.flatnonzero(group.seats).tolist()
     seats, visits = group.seats[people].tolist(), len(group.rows)
     left = list(seats)
     luck = iter(uniforms(seed, f"teams {min(group.rows)}", len(people) + visits * size).tolist())
-    # Whoever is least far through their seats goes next.
+    # The inspector who has made the smallest share of their visits goes next.
     queue = sorted((next(luck) / count, at) for at, count in enumerate(seats))
     dealt: dict[int, tuple[int, ...]] = {}
     in_order = sorted(sorted(group.rows), key=placed.__getitem__)
@@ -75,7 +78,7 @@ def teams(
         while rows:
             run = len(rows)
             if max(left) > visits - run:
-                # Whoever has a seat for every visit that remains cannot sit one out.
+                # An inspector with as many visits left as the group has must be on every team.
                 queue.sort(key=lambda turn: left[turn[1]] < visits)
                 run = min(run, visits - max((left[at] for _turn, at in queue[size:]), default=0))
                 queue[size:] = sorted(queue[size:])

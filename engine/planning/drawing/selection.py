@@ -37,7 +37,7 @@ def due_months(pool: Pool, intervals: tuple[int, int, int]) -> Ints:
     return due
 
 
-def field_of(pool: Pool, terms: DrawRequest) -> Eligibility:
+def eligibility_of(pool: Pool, terms: DrawRequest) -> Eligibility:
     settings = terms.settings
     rows = pool.rows_of(edit.id for edit in terms.edits).tolist()
     actions = {row: edit.action for row, edit in zip(rows, terms.edits, strict=True) if row >= 0}
@@ -63,9 +63,10 @@ def field_of(pool: Pool, terms: DrawRequest) -> Eligibility:
 
 
 def class_turns(visits: int, shares: Sequence[float]) -> list[tuple[int, int]]:
-    """Each level with its visits, by largest remainder, and then C and B again with none.
+    """The order in which the classes are drawn from, each with its number of visits.
 
-    What a class cannot take passes to the next turn.
+    Shares are rounded by largest remainder. What a class cannot take passes to the next turn, so C
+    and B get a second turn with no visits of their own.
     """
     exact = [round(visits * share, 6) for share in shares]
     whole = [int(each) for each in exact]
@@ -87,29 +88,29 @@ def least_visits(terms: DrawRequest, fixed: int) -> int:
 def select(
     pool: Pool, terms: DrawRequest, seed: str, admit: Admit = lambda _row: True
 ) -> tuple[dict[int, Basis], list[Problem]]:
-    """Exactly `terms.visits` rows with the basis of each, and notes. Else a Refusal."""
-    settings, field = terms.settings, field_of(pool, terms)
-    random = min(settings.random_visits(terms.visits), int(field.open.sum()))
-    _refuse_the_impossible(pool, terms, field, random)
+    """Choose exactly `terms.visits` rows. Gives why each was chosen, and notes, or refuses."""
+    settings, eligible = terms.settings, eligibility_of(pool, terms)
+    random = min(settings.random_visits(terms.visits), int(eligible.open.sum()))
+    _refuse_the_impossible(pool, terms, eligible, random)
     draw = _Draw(len(pool.ids), admit)
-    for row, basis in field.required.items():
+    for row, basis in eligible.required.items():
         if not draw.take(np.array([row]), 1, basis):
             raise Refusal.of(PlanningProblem.NO_TEAM, id=pool.ids[row], size=settings.team_size)
 
     by_lot = np.argsort(uniforms(seed, "random", len(pool.ids)), kind="stable")
-    by_lot = by_lot[field.open[by_lot]]
+    by_lot = by_lot[eligible.open[by_lot]]
     draw.take(by_lot, random, Basis.RANDOM)
 
     if settings.top_of_list:
         queue = np.argsort(pool.ranks)
     else:
         queue = np.argsort(tickets(seed, odds_of(pool.chances, settings.steepness)), kind="stable")
-    queue = queue[field.by_risk[queue]]
+    queue = queue[eligible.by_risk[queue]]
     for members, wanted in narrowest_first(pool, terms):
         short = wanted - int((members & draw.chosen).sum())
         draw.take(queue[members[queue]], short, Basis.QUOTA)
     if len(draw.bases) > terms.visits:
-        raise _too_few_visits(pool, terms, field, random)
+        raise _too_few_visits(pool, terms, eligible, random)
 
     left = terms.visits - len(draw.bases)
     if settings.top_of_list:
@@ -157,9 +158,11 @@ class _Draw:
         return taken
 
 
-def _refuse_the_impossible(pool: Pool, terms: DrawRequest, field: Eligibility, random: int) -> None:
+def _refuse_the_impossible(
+    pool: Pool, terms: DrawRequest, eligible: Eligibility, random: int
+) -> None:
     problems = []
-    most = len(field.required) + int(field.open.sum())
+    most = len(eligible.required) + int(eligible.open.sum())
     if terms.visits > most:
         problems.append(
             Problem.of(
@@ -169,10 +172,10 @@ def _refuse_the_impossible(pool: Pool, terms: DrawRequest, field: Eligibility, r
                 register=len(pool.ids),
             )
         )
-    elif len(field.required) + random > terms.visits:
-        problems += _too_few_visits(pool, terms, field, random).problems
+    elif len(eligible.required) + random > terms.visits:
+        problems += _too_few_visits(pool, terms, eligible, random).problems
     for number, (members, wanted) in enumerate(_quotas(pool, terms), 1):
-        able = int((members & field.by_risk).sum() + members[list(field.required)].sum())
+        able = int((members & eligible.by_risk).sum() + members[list(eligible.required)].sum())
         if wanted > able:
             problems.append(
                 Problem.of(PlanningProblem.QUOTA_UNREACHABLE, quota=number, need=wanted, most=able)
@@ -194,11 +197,11 @@ def most_staffed(pool: Pool, terms: DrawRequest) -> int:
     return low
 
 
-def fixed_visits(pool: Pool, terms: DrawRequest, field: Eligibility) -> tuple[int, int]:
+def fixed_visits(pool: Pool, terms: DrawRequest, eligible: Eligibility) -> tuple[int, int]:
     """The required visits, and the most that the quotas can add to them."""
-    required = list(field.required)
+    required = list(eligible.required)
     quotas = sum(max(0, need - int(group[required].sum())) for group, need in _quotas(pool, terms))
-    return len(field.required), min(quotas, int(field.by_risk.sum()))
+    return len(eligible.required), min(quotas, int(eligible.by_risk.sum()))
 
 
 def narrowest_first(pool: Pool, terms: DrawRequest) -> list[tuple[Bools, int]]:
@@ -213,7 +216,7 @@ def _quotas(pool: Pool, terms: DrawRequest) -> list[tuple[Bools, int]]:
 
 
 def _rooms(pool: Pool, terms: DrawRequest) -> Ints:
-    """Nobody can make more visits than there are."""
+    """How many more visits each inspector can make, but no more than the plan has."""
     rooms = (pool.room(each, terms.period) for each in terms.inspectors)
     return np.minimum([terms.visits if room is None else room for room in rooms], terms.visits)
 
@@ -228,9 +231,9 @@ def _staff_problems(pool: Pool, terms: DrawRequest) -> list[Problem]:
     return [Problem.of(PlanningProblem.TOO_LITTLE_CAPACITY, visits=terms.visits, **figures)]
 
 
-def _too_few_visits(pool: Pool, terms: DrawRequest, field: Eligibility, random: int) -> Refusal:
-    required, quotas = fixed_visits(pool, terms, field)
-    bases = list(field.required.values())
+def _too_few_visits(pool: Pool, terms: DrawRequest, eligible: Eligibility, random: int) -> Refusal:
+    required, quotas = fixed_visits(pool, terms, eligible)
+    bases = list(eligible.required.values())
     return Refusal.of(
         PlanningProblem.TOO_FEW_VISITS,
         visits=terms.visits,
@@ -239,5 +242,5 @@ def _too_few_visits(pool: Pool, terms: DrawRequest, field: Eligibility, random: 
         by_hand=bases.count(Basis.HAND) + bases.count(Basis.COMPLAINT),
         quotas=quotas,
         random=random,
-        least=min(least_visits(terms, required + quotas), required + int(field.open.sum())),
+        least=min(least_visits(terms, required + quotas), required + int(eligible.open.sum())),
     )

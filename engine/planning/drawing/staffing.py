@@ -14,14 +14,17 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.planning.drawing.lottery import stream
-from engine.planning.drawing.pool import Pool, loosely
+from engine.planning.drawing.pool import Pool, region_key
 from engine.planning.settings import MOST_VISITS, DrawRequest
 from engine.progress import Progress
 
 
 @dataclass(eq=False)
 class VisitGroup:
-    """`seats` has a count for every inspector, and `rows` are the visits."""
+    """Visits that the same inspectors are `allowed` to make.
+
+    A seat is one inspector's place on one visit's team. `seats` counts them for each inspector.
+    """
 
     allowed: Ints
     seats: Ints
@@ -43,7 +46,7 @@ class Staffing:
         self._turn = np.array([next(self._luck) if room else np.inf for room in self.room])
         self._views: tuple[Any, ...] = self.loads.data, self.room.data, self._turn.data
         self._sits_in: list[dict[VisitGroup, None]] = [{} for _each in inspectors]
-        self._served = [set(map(loosely, each.regions)) for each in inspectors]
+        self._served = [set(map(region_key, each.regions)) for each in inspectors]
         self._recused: dict[int, list[int]] = defaultdict(list)
         recusals = pool.recusals(inspectors)
         for position, each in enumerate(inspectors):
@@ -75,7 +78,7 @@ class Staffing:
         return True
 
     def even_out(self, progress: Progress) -> None:
-        """Move seats until none can pass from one inspector to another with two fewer."""
+        """Pass a seat to an inspector who has two fewer, until no more can be passed."""
         settled = self.loads == 0
         while not settled.all():
             progress(float(settled.mean()))
@@ -95,7 +98,7 @@ class Staffing:
                 local = self._group(region, ()).allowed.tolist()
                 allowed = np.array([each for each in local if each not in recused], dtype=int)
             else:
-                name = loosely(self._pool.regions[region])
+                name = region_key(self._pool.regions[region])
                 allowed = np.flatnonzero([not (name and s) or name in s for s in self._served])
             self.groups[region, recused] = VisitGroup(allowed, np.zeros(len(self.room), np.int32))
         return self.groups[region, recused]

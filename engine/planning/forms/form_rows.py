@@ -43,7 +43,7 @@ class Row:
         return plain_text(self.cell(name))
 
     def unread_headers(self) -> list[str]:
-        """Of the columns that mean nothing to the form, and in which this row has something."""
+        """The headers of the columns that were not recognised, where this row has a value."""
         said = zip(self.grid.row(self.header), self.grid.row(self.number), strict=True)
         known = self.columns.values()
         return [head for at, (head, text) in enumerate(said) if head and text and at not in known]

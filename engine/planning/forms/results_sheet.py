@@ -36,7 +36,7 @@ def read_reports(source: Source, fieldwork: Fieldwork) -> tuple[list[VisitReport
 
     @cache
     def ids_of(code: str) -> Mapping[str, str]:
-        """As they are written, and as Excel may have left them."""
+        """The plan's ids, by each form in which a returned sheet may have them."""
         ids = fieldwork.by_code[code].by_id
         alike = Counter(map(bare_id, ids))
         return {bare_id(i): i for i in ids if alike[bare_id(i)] == 1} | {i: i for i in ids}
@@ -65,7 +65,7 @@ def read_reports(source: Source, fieldwork: Fieldwork) -> tuple[list[VisitReport
 
 
 def read_day(cell: Cell, planned: Period, place: Place = NOWHERE) -> date | None:
-    """A date outside the plan's year and the next can only be a slip."""
+    """The date of a visit. One outside the plan's year and the next is refused as a slip."""
     if not plain_text(cell):
         return None
     year, day = divmod(period(cell), YEAR)

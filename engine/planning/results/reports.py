@@ -37,7 +37,7 @@ def with_reports(fieldwork: Fieldwork, reports: Iterable[VisitReport]) -> Fieldw
 
 
 def with_ruling(fieldwork: Fieldwork, key: VisitKey, report: VisitReport | None) -> Fieldwork:
-    """Make `report` the only account of a visit that stands. None leaves it without a result."""
+    """Overrule every report of a visit except `report`. None leaves the visit without a result."""
     reports = {
         _content(each): replace(each, overruled=True) if each.key == key else each
         for each in fieldwork.reports
@@ -60,12 +60,14 @@ def agreed(reports: Sequence[VisitReport]) -> VisitReport | None:
 
 
 def conflicts(fieldwork: Fieldwork) -> Mapping[VisitKey, tuple[VisitReport, ...]]:
-    """Until the user rules on one, its visit counts as made and its outcome as unknown."""
+    """The visits whose reports disagree. Until the user chooses, each counts as made, outcome
+    unknown.
+    """
     return {key: reports for key, reports in fieldwork.accounts.items() if not agreed(reports)}
 
 
 def results(fieldwork: Fieldwork) -> list[Result]:
-    """Oldest first, those of superseded plans included."""
+    """Every visit with an agreed outcome, oldest first, under superseded plans too."""
     settled = [
         Result(fieldwork.by_code[code], fieldwork.by_code[code].by_id[id_], report)
         for (code, id_), reports in fieldwork.accounts.items()
@@ -139,7 +141,7 @@ def _found(result: Result, names: list[str]) -> list[float]:
 
 
 def _latest(fieldwork: Fieldwork) -> dict[str, Result]:
-    """A site that was not found is as it was before.
+    """Each enterprise's latest result. "Not found" is passed over, since it changes nothing.
 
     A report without a date cannot be later than its own follow-up, whatever month was planned.
     """

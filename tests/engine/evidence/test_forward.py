@@ -13,8 +13,8 @@ from engine.forecasting.methods import ForecastSettings, Method
 from engine.jobs.evidence import evidence, summarise
 from engine.jobs.rank import rank
 from engine.learning.metrics import chance_metrics
-from engine.planning.drawing.outlook import default_draw
 from engine.supervision.rules import Rules
+from tests.bureau import default_draw
 from tests.panels import CERTIFIED, INDICATORS, altered, invented, panel_of
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -12,7 +12,7 @@ from engine.planning.audit.replay import Change, changes, entry, replay
 from engine.planning.drawing.amend import with_edit
 from engine.planning.drawing.draw import request
 from engine.planning.drawing.lottery import fresh_seed, uniforms
-from engine.planning.drawing.outlook import default_draw, draw_chances, outlook
+from engine.planning.drawing.outlook import draw_chances, outlook
 from engine.planning.drawing.pool import Pool
 from engine.planning.fieldwork import Fieldwork, Outcome
 from engine.planning.period import Period
@@ -23,7 +23,7 @@ from engine.planning.settings import EU_INTERVALS, Action, HandEdit, Inspector, 
 from engine.problems import Refusal
 from engine.supervision.assessment import assess
 from engine.supervision.dossier import Dossier
-from tests.bureau import asking, drawn, ranking, reported, staff
+from tests.bureau import asking, default_draw, drawn, ranking, reported, staff
 
 RANKING = ranking()
 YEAR = Period(2025)

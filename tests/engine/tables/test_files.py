@@ -249,7 +249,7 @@ def test_a_sheet_that_explains_the_columns_is_passed_over():
 
 def test_a_correction_does_not_parse_the_workbook_again(monkeypatch):
     source = workbook(ROWS, "once.xlsx")
-    unpacking.prepare([source])
+    unpacking.unpack_ahead([source])
     monkeypatch.delattr(unpacking, "workbook_grids")
     assert len(panel_of(source).table) == 2
 

@@ -14,7 +14,7 @@ from engine.project.project import Project
 from engine.session.studies import StudyChoice
 from engine.studies.risk import HIGH
 from engine.studies.scores import SetUp
-from engine.studies.tuning import Course, Tuning
+from engine.studies.tuning import SearchOutcome, Tuning
 from engine.tables.sources import Source
 from engine.tuning.optimisers import Optimiser
 from supervisor_app.cli.main import main
@@ -152,7 +152,7 @@ def test_a_tuned_study_is_the_one_in_the_ranking_the_commands_and_a_script(windo
     workspace.edit("Changed", rules=workspace.project.rules.with_risk_weight("esg", -1))
     click(page.tiles["esg"])
     untuned, trees = page.open_study.listed.study, TreeSettings(60, 0.5, 4)
-    course = Course(Optimiser.IHPO, trees, (0.5,), 1, 0.1, True)
+    course = SearchOutcome(Optimiser.IHPO, trees, (0.5,), 1, 0.1, True)
     page.open_study.keep(StudyChoice("esg"), SetUp.DEFAULT, Tuning(trees, 1.0, (course,)))
     settle()
     shown, scores = page.open_study.listed.study, workspace.assessment.scores
