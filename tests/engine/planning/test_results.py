@@ -5,6 +5,8 @@ from datetime import date
 import numpy as np
 import pytest
 
+from engine.indicators import as_indicator
+from engine.planning.drawing.pool import NEVER, build_pool
 from engine.planning.fieldwork import Outcome, VisitReport
 from engine.planning.period import Period
 from engine.planning.plan import Basis, SelectedBy
@@ -93,3 +95,17 @@ def test_the_interval_is_wilsons():
 def test_a_late_visit_does_not_open_another_year():
     late = {IDS[0]: (Outcome.NO_PROBLEM, (), date(2026, 1, 2))}
     assert list(history_rows(reported(FIELDWORK, PLAN, late), RANKING.indicators)["year"]) == [2025]
+
+
+def test_a_clean_visit_does_not_clear_what_its_plan_never_asked_about():
+    fieldwork = reported(FIELDWORK, PLAN, {IDS[0]: Outcome.NO_PROBLEM})
+    rows = history_rows(fieldwork, [as_indicator("EVA"), as_indicator("added_later")])
+    assert rows["EVA"].tolist() == [0] and "added_later" not in rows
+
+
+def test_a_refused_entry_does_not_restart_the_interval_between_visits():
+    fieldwork = reported(FIELDWORK, PLAN, {IDS[0]: Outcome.REFUSED, IDS[1]: Outcome.NO_PROBLEM})
+    pool = build_pool(
+        RANKING, None, fieldwork.with_settings(records_are_visits=False), Period(2026)
+    )
+    assert (pool.last_visit[pool.rows_of(IDS[:2])] == NEVER).tolist() == [True, False]

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -146,6 +147,11 @@ def test_a_save_that_went_on_from_ours_needs_no_draft_until_we_go_on_too(store, 
     save(store, OURS)
     store.close()
     assert (read_project_file(path)[0], in_drafts(drafts)) == (THEIRS, [OURS])
+
+
+def test_an_unsaved_change_is_drafted_even_if_it_is_not_in_the_log(store, path, drafts):
+    beside(path, THEIRS).replace(path)
+    assert save(store, replace(FIRST, is_sample=True)).drafted
 
 
 def test_save_as_cannot_undo_the_others_save(store, path):
