@@ -13,6 +13,7 @@ from engine.factorisation.distinct import DistinctRows, distinct_rows, signs_of
 from engine.factorisation.factorise import factorise_rows
 from engine.factorisation.factors import Factors
 from engine.factorisation.settings import FactorisationSettings, Variant
+from engine.learning.metrics import mean_absolute_error, precision_recall_f1
 from engine.progress import Progress, part, unwatched
 
 FOLDS = 5
@@ -63,10 +64,10 @@ def score(truth: Floats, predicted: Floats) -> FillInScores:
     yes, said_yes = truth == 1, predicted > 0.5
     hits, wrong = int((yes & said_yes).sum()), int((yes != said_yes).sum())
     return FillInScores(
-        mae=float(np.abs(truth - predicted).mean()),
+        mae=mean_absolute_error(predicted, truth),
         acc=1 - wrong / len(truth),
         cr=hits / len(truth),
-        f1=2 * hits / (2 * hits + wrong) if hits + wrong else 1.0,
+        f1=precision_recall_f1(said_yes, yes)[2] if hits + wrong else 1.0,
     )
 
 
