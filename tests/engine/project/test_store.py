@@ -163,6 +163,37 @@ def test_save_as_cannot_undo_the_others_save(store, path):
     assert read_project_file(path)[0] == THEIRS
 
 
+@pytest.mark.parametrize("mishap", ["deleted", "cut short", None])
+def test_nor_can_it_when_the_others_save_arrives_later(store, path, drafts, mishap):
+    if mishap:
+        HARMFUL[mishap](path)
+        save(store, OURS)
+    else:
+        store.close()
+        store = ProjectStore(drafts, OURS)
+    beside(path, THEIRS).replace(path)
+    with pytest.raises(Refusal):
+        store.save_as(path, OURS)
+    assert read_project_file(path)[0] == THEIRS
+
+
+@pytest.mark.parametrize("there", [FIRST, weighed(Project(), -7)])
+def test_save_as_replaces_an_earlier_state_or_another_project(path, drafts, there):
+    ProjectFile.create(path, there).close()
+    with closing(ProjectStore(drafts, OURS)) as store:
+        store.save_as(path, OURS)
+    assert read_project_file(path)[0] == OURS
+
+
+def test_a_draft_is_named_after_the_file_that_it_left(store, path, drafts):
+    path.unlink()
+    save(store, OURS)
+    store.path.unlink()
+    save(store, OURS)
+    assert store.name == drafts.project_name(store.path) == "p"
+    assert drafts.project_name(drafts.new("")) == ""
+
+
 def test_a_deleted_file_can_be_saved_again_which_removes_the_draft(store, path, drafts):
     path.unlink()
     save(store, OURS)
