@@ -5,9 +5,13 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from babel import Locale
+from babel.core import get_global
+
 from installer.binaries import with_dependencies
 from installer.target import Platform
 from installer.tools import Failure
+from resources.catalogues import ENGLISH, languages
 
 # Qt offers these parts under the GPL only. Nothing that is kept may link to them.
 _GPL_QT = re.compile(
@@ -35,6 +39,35 @@ def qt_modules(package: Path) -> set[str]:
     return {name for text in sources for name in re.findall(r"PySide6\.(Qt\w+)", text)}
 
 
+def shipped_languages(site: Path) -> list[str]:
+    """The codes of the catalogues in the product as it was installed, which must be all of them."""
+    installed = site / "resources" / "translations"
+    codes = [ENGLISH, *sorted(path.stem for path in installed.glob("*.po"))]
+    if missing := [code for code in languages() if code not in codes]:
+        raise Failure(f"The wheel lacks the catalogues for: {', '.join(missing)}")
+    return codes
+
+
+def qt_translations(qt: Path, codes: Iterable[str]) -> set[Path]:
+    """Qt's own texts in these languages. It names some by region, such as `qtbase_zh_CN.qm`."""
+    wanted = {code.partition("_")[0] for code in codes}
+    files = (qt / "translations").glob("qtbase_*.qm")
+    return {path for path in files if path.stem.split("_")[1] in wanted}
+
+
+def prune_babel(site: Path) -> None:
+    """Of Babel's thousand locales, keep those of the catalogues and those they inherit from."""
+    kept = {"root"}
+    for code in shipped_languages(site):
+        name = str(Locale.parse(code))
+        while name:
+            kept.add(name)
+            name = get_global("parent_exceptions").get(name) or name.rpartition("_")[0]
+    for path in (site / "babel" / "locale-data").glob("*.dat"):
+        if path.stem not in kept:
+            path.unlink()
+
+
 def prune_qt(target: Platform, site: Path) -> None:
     """Keep the modules that the product imports, the listed plug-ins, and what they link to."""
     pyside, qt = site / "PySide6", site / target.qt
@@ -54,7 +87,7 @@ def prune_qt(target: Platform, site: Path) -> None:
     if forbidden := [path.name for path in kept if _GPL_QT.search(path.name)]:
         raise Failure(f"These parts of Qt are under the GPL: {', '.join(forbidden)}")
     kept |= {*pyside.glob("*.py"), *pyside.glob("support/*.py")}
-    kept.add(qt / "translations" / "qtbase_zh_CN.qm")
+    kept |= qt_translations(qt, shipped_languages(site))
     for path in everything:
         if path not in kept:
             path.unlink()

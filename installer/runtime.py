@@ -6,7 +6,7 @@ from pathlib import Path
 from py_compile import PycInvalidationMode
 
 from installer.licences import collect_licences
-from installer.pruning import prune_qt, remove
+from installer.pruning import prune_babel, prune_qt, remove
 from installer.target import Platform
 from installer.tools import NAME, PROJECT, Failure, build_wheel, conda, run, say
 
@@ -26,6 +26,7 @@ def assemble(target: Platform, tree: Path, scratch: Path) -> Path:
     _add_wheels(target, target.site(runtime), scratch)
     say("Pruning, and collecting the licences")
     prune_qt(target, target.site(runtime))
+    prune_babel(target.site(runtime))
     # micromamba adds pip to every Python, asked or not.
     remove(runtime, [*target.unused, "conda-meta/pip-*"])
     collect_licences(runtime, target.site(runtime), tree / "licences")

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication
 
 from engine.planning.fieldwork import Outcome, VisitReport
 from engine.planning.results.reports import with_reports
-from supervisor_app.language import LANGUAGES
 from supervisor_app.palette import LIGHT
 from supervisor_app.window.manual import MANUAL
 from tests.window import close_window, open_window, settle, visit
@@ -59,7 +58,7 @@ def save(window, path):
 
 if __name__ == "__main__":
     app = QApplication([])
-    for language in LANGUAGES:
+    for language in sorted(path.stem for path in MANUAL.glob("*.md")):
         with tempfile.TemporaryDirectory() as home:
             os.environ["PRECISE_SUPERVISION_HOME"] = home
             (MANUAL / language).mkdir(parents=True, exist_ok=True)

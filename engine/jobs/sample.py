@@ -19,6 +19,7 @@ def sample_sources(
     language: str = "en", enterprises: int = 3700, years: int = 5
 ) -> tuple[Source, ...]:
     """The certification, financials and ratings tables, with the same figures in any language."""
+    language = _written_in(language)
     files: dict[str, list[bytes]] = {}
     for cohort in cohorts(language, enterprises, years):
         lines = statements(cohort)
@@ -36,6 +37,7 @@ def sample_sources(
 
 def sample_inspectors(language: str = "en") -> Source:
     """Inspectors for the sample's regions, each staffed in proportion to its enterprises."""
+    language = _written_in(language)
     words, regions = vocabulary().words[language], vocabulary().regions
     posts = [
         region.name[language]
@@ -48,3 +50,8 @@ def sample_inspectors(language: str = "en") -> Source:
     )
     header = csv_header(["name", "region", "capacity", "recused"])
     return Source(words["inspectors"], header + "".join(rows).encode())
+
+
+def _written_in(language: str) -> str:
+    """The sample is in English for a language that has no invented names of its own."""
+    return language if language in vocabulary().words else "en"

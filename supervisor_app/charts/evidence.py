@@ -10,7 +10,7 @@ from engine.evidence.payoff import Payoff
 from engine.forecasting.methods import Method
 from engine.jobs.evidence import EvidenceSummary
 from supervisor_app.charts.style import Drawing
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.palette import Palette
 from supervisor_app.wording import evidence as words
 
@@ -35,7 +35,9 @@ def findings_chart(payoff: Payoff) -> Drawing:
             axis.set_major_locator(MaxNLocator(6, integer=True))
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axes.grid(axis="y")
-        title = _("At {visits:,} visits").format(visits=payoff.visits)
+        title = ngettext("At {visits:,} visit", "At {visits:,} visits", payoff.visits).format(
+            visits=payoff.visits
+        )
         axes.legend(loc="upper left", title=title, alignment="left")
 
     return draw

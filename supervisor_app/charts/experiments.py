@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from engine.factorisation.trials import Contender
 from engine.jobs.experiments import Experiments
 from supervisor_app.charts.style import Drawing
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.palette import Palette
 from supervisor_app.wording.patterns import MEASURES, contender_label, measure_title
 
@@ -32,7 +32,7 @@ def comparison_chart(experiments: Experiments) -> Drawing:
         for measure, axes in _panels(figure, shared=True):
             values = [getattr(each, measure) for each in scores]
             bars = axes.barh(labels, values, height=0.62, color=colours)
-            axes.bar_label(bars, fmt="%.3f", padding=4)
+            axes.bar_label(bars, fmt=lambda value: numeral(value, ".3f"), padding=4)
             axes.set(xlim=(0, 1.35 * max(*values, 0.001)), ylim=(len(values) - 0.5, -0.5))
             axes.set_xticks([])
             axes.tick_params(length=0)

@@ -8,7 +8,7 @@ from engine.planning.drawing.outlook import Outlook
 from engine.planning.plan import SelectedBy
 from engine.planning.summary import PlanProgress
 from supervisor_app.charts.style import Drawing
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.palette import Palette
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.plans import selected_label
@@ -29,7 +29,7 @@ def outlook_chart(outlook: Outlook, visits: int) -> Drawing:
                 (outlook.at_random, palette.muted, (12, -13)),
             ):
                 axes.plot(visits, found, "o", color=ink)
-                text = f"{found:,.0f}" if found >= 10 else f"{found:.1f}"
+                text = numeral(found, ",.0f") if found >= 10 else numeral(found, ".1f")
                 axes.annotate(text, (visits, found), shift, textcoords="offset points", ha="center")
         axes.margins(y=0.1)
         axes.set(xlabel=_("Visits"), ylabel=_("Expected findings"), xlim=(0, None), ylim=(0, None))

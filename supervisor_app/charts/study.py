@@ -13,7 +13,7 @@ from engine.studies.targets import TargetScale
 from engine.studies.tuning import Tuning
 from supervisor_app.charts.style import Drawing
 from supervisor_app.charts.waterfall import shortened, waterfall
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.palette import Palette
 from supervisor_app.wording.risks import band_label
 from supervisor_app.wording.studies import feature_label, target_label
@@ -109,7 +109,9 @@ def by_industry(study: Study) -> Drawing:
                 whiskerprops={"color": palette.muted},
                 capprops={"color": palette.muted},
             )
-        labels = [f"{shortened(name or _('Unknown'))} ({len(each):,})" for each, name in groups]
+        labels = [
+            f"{shortened(name or _('Unknown'))} ({numeral(len(each))})" for each, name in groups
+        ]
         axes.set_yticks(places, labels)
         if grades := study.target.grades:
             axes.set_xticks(range(1, len(grades) + 1), grades)

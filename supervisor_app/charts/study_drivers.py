@@ -17,7 +17,7 @@ from engine.studies.trials import Trial
 from supervisor_app.charts.study import MOST_POINTS, by_industry, on_axes
 from supervisor_app.charts.style import Drawing
 from supervisor_app.charts.waterfall import shortened
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, numeral, pgettext
 from supervisor_app.palette import Palette
 from supervisor_app.wording.studies import feature_label
 from supervisor_app.wording.studies_analysis import GROUPS, modelled_label
@@ -229,7 +229,8 @@ def _bars(labels: Sequence[str], sizes: Floats, axis: str) -> Drawing:
 
     def draw(axes: Axes, palette: Palette) -> None:
         bars = axes.barh(np.arange(len(order)), sizes[order], 0.65)
-        axes.bar_label(bars, fmt=f"{{:z,.{_decimals(float(np.abs(sizes).max()))}f}}", padding=4)
+        spec = f"z,.{_decimals(float(np.abs(sizes).max()))}f"
+        axes.bar_label(bars, fmt=lambda size: numeral(size, spec), padding=4)
         axes.set_yticks(np.arange(len(order)), [labels[at] for at in order])
         axes.margins(x=0.1, y=0.02)
 
@@ -247,7 +248,7 @@ def _map(labels: Sequence[str], values: Floats, signed: bool) -> Drawing:
         for (line, place), value in np.ndenumerate(values):
             if signed or line != place:
                 ink = palette.surface if abs(value) > 0.6 * top else palette.text
-                text = f"{value:z.{_decimals(top)}f}"
+                text = numeral(float(value), f"z.{_decimals(top)}f")
                 axes.text(place, line, text, ha="center", va="center", color=ink, in_layout=False)
         numbers = range(len(labels))
         axes.set_xticks(numbers, [str(at + 1) for at in numbers])
@@ -268,7 +269,10 @@ def _dots(axes: Axes, palette: Palette, x: Floats, y: Floats, shades: Floats, na
     axes.plot(x[blank], y[blank], ".", color=palette.muted, markersize=4, mew=0, alpha=0.5)
     dots = axes.scatter(x[~blank], y[~blank], 8, shades[~blank], cmap=colours, vmin=0, vmax=1, lw=0)
     scale = axes.figure.colorbar(dots, ax=axes, label=name, aspect=40, pad=0.02)
-    scale.set_ticks([0, 1], labels=[_("Low"), _("High")])
+    scale.set_ticks(
+        [0, 1],
+        labels=[pgettext("value of a feature", "Low"), pgettext("value of a feature", "High")],
+    )
 
 
 def _shades(values: Floats) -> Floats:

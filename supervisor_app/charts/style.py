@@ -12,9 +12,10 @@ from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.ticker import Formatter, PercentFormatter, ScalarFormatter, StrMethodFormatter
 
 from resources import FONT, LATIN_FONTS
-from supervisor_app.language import font_families
+from supervisor_app.language import font_families, localised
 from supervisor_app.palette import LIGHT, Palette
 
 type Drawing = Callable[[Figure, Palette], object]
@@ -24,6 +25,29 @@ SCREEN_DPI = 96
 
 # matplotlib's settings are global, so one chart is drawn at a time.
 _drawing = threading.RLock()
+
+
+class _LocalisedTicks(Formatter):
+    """The labels of one of matplotlib's number formatters, with the language's own marks."""
+
+    def __init__(self, english: Formatter) -> None:
+        self._english = english
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return localised(self._english(x, pos))
+
+    def set_locs(self, locs: list[float]) -> None:
+        self._english.set_locs(locs)
+
+    def get_offset(self) -> str:
+        return localised(self._english.get_offset())
+
+
+def _localise_ticks(figure: Figure) -> None:
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        formatter = axis.get_major_formatter()
+        if isinstance(formatter, ScalarFormatter | PercentFormatter | StrMethodFormatter):
+            axis.set_major_formatter(_LocalisedTicks(formatter))
 
 
 @cache
@@ -69,6 +93,7 @@ def drawn(
         figure = Figure(inches, dpi=SCREEN_DPI * scale, layout="constrained")
         FigureCanvasAgg(figure)
         drawing(figure, palette)
+        _localise_ticks(figure)
         yield figure
 
 

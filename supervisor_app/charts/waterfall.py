@@ -1,6 +1,5 @@
 """The SHAP waterfall: from the average to one enterprise, a bar for each driver."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +8,10 @@ from matplotlib.figure import Figure
 from engine.arrays import Floats
 from engine.supervision.dossier import Dossier
 from supervisor_app.charts.style import Drawing
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.palette import Palette
 from supervisor_app.wording.waterfall import score_parts, steps_of
+from supervisor_app.wording.widths import text_width
 
 _LABEL_WIDTH = 30
 _LINE_WIDTH = 28
@@ -44,9 +44,12 @@ def waterfall(
         axes.vlines(edges, stops, stops + 1, color=palette.muted, linewidth=0.6)
         axes.plot(edges[[0, -1]], [0, len(edges)], "o", color=palette.text, markersize=5)
         figures = [
-            (edges[0], f"{edges[0]:z.{decimals}f}"),
-            *((max(edges[at : at + 2]), f"{step:+.{decimals}f}") for at, step in enumerate(steps)),
-            (edges[-1], f"{edges[-1]:z.{decimals}f}"),
+            (edges[0], numeral(edges[0], f"z.{decimals}f")),
+            *(
+                (max(edges[at : at + 2]), numeral(step, f"+.{decimals}f"))
+                for at, step in enumerate(steps)
+            ),
+            (edges[-1], numeral(edges[-1], f"z.{decimals}f")),
         ]
         for place, (x, text) in enumerate(figures):
             axes.annotate(text, (x, place), (6, 0), textcoords="offset points", va="center")
@@ -65,7 +68,7 @@ def waterfall(
 
 def shortened(text: str, width: int = _LABEL_WIDTH) -> str:
     """A label cut to a width in which a Chinese character counts twice."""
-    spans = np.cumsum([1 + (unicodedata.east_asian_width(each) in "WF") for each in text])
+    spans = np.cumsum(list(map(text_width, text)))
     kept = int(np.searchsorted(spans, width, side="right"))
     return text if kept == len(text) else text[: kept - 1] + "…"
 

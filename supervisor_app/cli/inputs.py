@@ -26,7 +26,7 @@ from engine.tables.panel import Panel
 from engine.tables.problems import Severity, TableProblem, severity
 from engine.tables.sources import load_sources
 from supervisor_app.cli.reading import add_reading_options, reading_options
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.wording.problems import describe
 
 _MOST_OF_A_KIND = 10
@@ -129,5 +129,9 @@ def warn(problems: Iterable[Problem]) -> None:
             template = _("Note: {message}") if is_note else _("Warning: {message}")
             print(template.format(message=describe(problem)), file=sys.stderr)
     if more:
-        text = _("There are {count:,} more warnings. The window's Data page shows where.")
+        text = ngettext(
+            "There is {count:,} more warning. The window's Data page shows where.",
+            "There are {count:,} more warnings. The window's Data page shows where.",
+            more,
+        )
         print(text.format(count=more), file=sys.stderr)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from engine.problems import Refusal
 from supervisor_app.cli.parser import Parser
-from supervisor_app.language import LANGUAGES, N_, _, set_language, system_language
+from supervisor_app.language import N_, _, set_language
 from supervisor_app.wording.problems import describe_all
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args)`.
@@ -34,7 +34,7 @@ def main(argv: Sequence[str]) -> int:
     shared = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     shared.add_argument("--language", nargs="?")
     chosen, rest = shared.parse_known_args(argv)
-    set_language(chosen.language if chosen.language in LANGUAGES else system_language())
+    set_language(chosen.language)
     if not rest or rest[0] not in COMMANDS:
         return _open_window(argv)
     from concurrent.futures import ThreadPoolExecutor
@@ -46,7 +46,7 @@ def main(argv: Sequence[str]) -> int:
     command = importing.result()
     parser = Parser(f"precise-supervision {name}", _(COMMANDS[name]))
     command.add_arguments(parser)
-    args = parser.parse_in_any_order(_without(argv, name))
+    args = parser.parse_intermixed_args(_without(argv, name))
     try:
         command.run(args)
     except Refusal as refusal:

@@ -25,12 +25,13 @@ from engine.progress import Progress, unwatched
 from engine.saving import save_bytes
 from engine.tables.panel import Panel
 from resources import FONT, FONT_FAMILY
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext, numeral
 from supervisor_app.palette import LIGHT
 from supervisor_app.wording.columns import column_label
+from supervisor_app.wording.dates import month_name
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.numbers import percent
-from supervisor_app.wording.plans import form_word, month_name, outcome_label, plan_title
+from supervisor_app.wording.plans import form_word, outcome_label, plan_title
 from supervisor_app.wording.plans_visits import ExplainedVisit
 from supervisor_app.wording.waterfall import score_parts, steps_of
 
@@ -38,7 +39,8 @@ _WIDTH, _HEIGHT = A4
 _LEFT, _RIGHT = 44, _WIDTH - 44
 _FORM_TOP = 128
 _YEARS, _INDICATORS, _BARS = 5, 9, 5
-_WORDS = re.compile(r"[!-~]{1,24} ?|.[，。；：、）”]*")
+# A word in Latin, Greek or Cyrillic letters, or one other character with its closing punctuation.
+_WORDS = re.compile(r"[!-~\u00c0-\u052f]{1,24} ?|.[，。；：、）”]*")
 
 type History = dict[int, list[float]]
 
@@ -214,7 +216,13 @@ class _Page:
                 else:
                     self.put(text, x, ink=LIGHT.muted, side=0.5)
         if more := len(rows[_INDICATORS:]):
-            self.lines(_("{count} more are not shown").format(count=more), size=8, ink=LIGHT.muted)
+            self.lines(
+                ngettext("{count} more is not shown", "{count} more are not shown", more).format(
+                    count=more
+                ),
+                size=8,
+                ink=LIGHT.muted,
+            )
 
     def why(self, explained: ExplainedVisit) -> None:
         self.heading(_("Why this enterprise"))
@@ -229,12 +237,18 @@ class _Page:
         edges = fall.edges
         xs = _LEFT + 226 + 236 * (edges - edges.min()) / (np.ptp(edges) or 1)
         bars = [
-            (_("Average"), xs[0], xs[0], f"{edges[0]:z.3f}", LIGHT.text),
+            (_("Average"), xs[0], xs[0], numeral(edges[0], "z.3f"), LIGHT.text),
             *(
-                (name, xs[at], xs[at + 1], f"{pull:+.3f}", LIGHT.good if pull > 0 else LIGHT.bad)
+                (
+                    name,
+                    xs[at],
+                    xs[at + 1],
+                    numeral(pull, "+.3f"),
+                    LIGHT.good if pull > 0 else LIGHT.bad,
+                )
                 for at, (name, pull) in enumerate(zip(fall.names, fall.pulls, strict=True))
             ),
-            (_("This enterprise"), xs[-1], xs[-1], f"{edges[-1]:z.3f}", LIGHT.text),
+            (_("This enterprise"), xs[-1], xs[-1], numeral(edges[-1], "z.3f"), LIGHT.text),
         ]
         for at, (name, start, end, figure, ink) in enumerate(bars):
             self.y -= 13
@@ -261,7 +275,10 @@ class _Page:
         for done, item in enumerate(items):
             if self.y < _FORM_TOP + 8:
                 self.lines(
-                    _("{count} more are not shown").format(count=len(items) - done), size=size
+                    ngettext(
+                        "{count} more is not shown", "{count} more are not shown", len(items) - done
+                    ).format(count=len(items) - done),
+                    size=size,
                 )
                 break
             self.y -= 3 + 1.4 * size

@@ -13,6 +13,7 @@ from supervisor_app.palette import CLASS_TONES, Tone
 from supervisor_app.reports.columns import PERCENT, TEXT, Column, Columns, Computed
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.risks import band_label
+from supervisor_app.wording.widths import text_width
 
 _IDS_MEASURED = 1000
 
@@ -36,7 +37,7 @@ def class_column(levels: Ints) -> Column:
     return Column(
         _("Class"),
         labelled(titles, levels),
-        22 if titles[0].isascii() else 15,
+        max(15, *map(text_width, titles)),
         TEXT,
         wrap=True,
         tones={class_title(letter): tone for letter, tone in CLASS_TONES.items()},

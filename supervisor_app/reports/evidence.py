@@ -7,7 +7,7 @@ import pandas as pd
 from engine.evidence.forward import ANY_INCIDENT, Evidence
 from engine.evidence.payoff import GROUPINGS
 from engine.jobs.evidence import EvidenceSummary
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.columns import DECIMAL, PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording import evidence as words
@@ -26,7 +26,7 @@ def figure_columns(figures: pd.DataFrame) -> list[Column]:
     methods = [words.contender_label(each) for each in figures["method"]]
     return [
         *([Column(_("Year"), figures["year"], 8, PLAIN)] if "year" in figures else []),
-        Column(_("Method"), methods, 20, TEXT),
+        Column(pgettext("forecasting method", "Method"), methods, 19, TEXT),
         Column(auc, figures["auc"], 17, DECIMAL, explain=notes[auc]),
         Column(top_tenth, figures["top_tenth"], 12, PERCENT, explain=notes[top_tenth]),
         Column(brier, figures["brier"], 14, DECIMAL, explain=notes[brier]),
@@ -61,9 +61,12 @@ def evidence_sheets(summary: EvidenceSummary, files: Sequence[str]) -> list[Shee
 
     evidence, payoff = summary.evidence, summary.payoff
     lines = [
-        (_("Result"), words.lead(summary)),
+        (pgettext("of the test on past years", "Result"), words.lead(summary)),
         (_("Verdict"), words.verdict(summary)),
-        *((_("Limit"), each) for each in words.limits(summary)),
+        *(
+            (pgettext("what the figures cannot tell", "Limit"), each)
+            for each in words.limits(summary)
+        ),
         *([(_("Default draw"), words.draw_note())] if payoff else []),
         (_("Files"), _("; ").join(files)),
     ]

@@ -7,7 +7,7 @@ from engine.factorisation.trials import Contender, FillInScores
 from engine.jobs.experiments import Experiments
 from supervisor_app.charts.experiments import comparison_chart, sensitivity_chart
 from supervisor_app.charts.style import picture
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.columns import DECIMAL, PERCENT, PLAIN, TEXT, WHOLE, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording import patterns as words
@@ -61,7 +61,12 @@ def _detail_sheet(experiments: Experiments) -> Sheet:
 
 def _columns(contenders: Sequence[Contender], scores: Sequence[FillInScores]) -> list[Column]:
     return [
-        Column(_("Method"), [words.contender_label(each) for each in contenders], 34, TEXT),
+        Column(
+            pgettext("forecasting method", "Method"),
+            [words.contender_label(each) for each in contenders],
+            34,
+            TEXT,
+        ),
         *(
             Column(_(label), [getattr(each, key) for each in scores], 22, DECIMAL, centred=True)
             for key, label in words.MEASURES.items()

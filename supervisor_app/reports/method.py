@@ -8,7 +8,7 @@ from engine.indicators import Indicator, Veto
 from engine.supervision.assessment import CLASSES
 from engine.supervision.dossier import Dossier
 from engine.supervision.risk_terms import study_of
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext, pgettext
 from supervisor_app.reports.columns import TEXT, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.columns import column_label
@@ -61,9 +61,12 @@ def method_sheet(dossier: Dossier, files: Sequence[str], more: Sequence[Line] = 
         ),
         (
             _("Vetoes"),
-            _(
-                "A veto applies to the last known value, if it is from the last {years} years. An "
-                "enterprise with no known incident record is not class A."
+            ngettext(
+                "A veto applies to the last known value, if it is from the last year. An "
+                "enterprise with no known incident record is not class A.",
+                "A veto applies to the last known value, if it is from the last {years} "
+                "years. An enterprise with no known incident record is not class A.",
+                rules.veto_years,
             ).format(years=rules.veto_years)
             if rules.vetoes
             else _("No veto"),
@@ -84,7 +87,13 @@ def method_sheet(dossier: Dossier, files: Sequence[str], more: Sequence[Line] = 
         Column(_("Topic"), topics, 30, TEXT, wrap=True, bold=True),
         Column(_("Detail"), texts, 76, TEXT, wrap=True),
     ]
-    return Sheet(_("Method"), columns, _("Method"), filterable=False, landscape=False)
+    return Sheet(
+        pgettext("sheet that explains a result", "Method"),
+        columns,
+        pgettext("sheet that explains a result", "Method"),
+        filterable=False,
+        landscape=False,
+    )
 
 
 def _terms(indicator: Indicator, dossier: Dossier) -> str:

@@ -9,7 +9,7 @@ from engine.jobs.evidence import EvidenceSummary
 from engine.planning.audit.replay_data import replay_lines
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.plan import Plan, RuleCheck
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.palette import Tone
 from supervisor_app.reports.columns import (
     TEXT,
@@ -86,7 +86,10 @@ def schedule_sheet(plan: Plan, told: Sequence[ExplainedVisit], *notes: str) -> S
     columns = sheet_columns([declared[name] for name in names], len(told))
     secrecy = _("Confidential: who is visited, and when, stays secret until the visit.")
     how_to = _("The Method sheet and the briefs give the measure for each check.")
-    lines = [f"{_('Plan')} {plan.code} · {secrecy} {how_to}", *filter(None, notes)]
+    lines = [
+        f"{pgettext("a plan's code", 'Plan')} {plan.code} · {secrecy} {how_to}",
+        *filter(None, notes),
+    ]
     return Sheet(
         _("Schedule"), columns, plan_title(plan), lines, frozen_columns=2, marking=_("Confidential")
     )
@@ -115,7 +118,7 @@ def record_lines(plan: Plan, fieldwork: Fieldwork) -> list[Line]:
     edits = [(edit, _("Before the draw")) for edit in record.terms.edits]
     edits += [(each.edit, _("After the draw")) for each in plan.amendments]
     return [
-        (_("Plan"), plan.code),
+        (pgettext("a plan's code", "Plan"), plan.code),
         (_("Seed"), record.seed),
         (_("Time of the draw"), record.time),
         (_("Draws for this period"), str(len(earlier) + 1)),

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from engine.planning.plan import Basis, Plan, SelectedBy
 from engine.planning.settings import PlanSettings
 from engine.planning.summary import PlanLine, Tally, tallies, tasks, total
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, pgettext
 from supervisor_app.palette import Tone
 from supervisor_app.reports.columns import PERCENT, PLAIN, TENTHS, TEXT, WHOLE, Column
 from supervisor_app.reports.sheets import Sheet
+from supervisor_app.wording.dates import month_name
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import (
     basis_label,
     finding_labels,
     legal_basis,
-    month_name,
     period_title,
     plan_expectation,
     plan_title,
@@ -75,9 +75,10 @@ def summary_sheet(plan: Plan, caveat: str = "") -> Sheet:
 def checks_summary(plan: Plan) -> str:
     if unmet := sum(check.met is False for check in plan.checks):
         return _("Rules not met: {count}. See Rule checks.").format(count=unmet)
-    return _("All {count} rules that apply are met.").format(
-        count=sum(bool(check.met) for check in plan.checks)
-    )
+    met = sum(bool(check.met) for check in plan.checks)
+    return ngettext(
+        "The one rule that applies is met.", "All {count} rules that apply are met.", met
+    ).format(count=met)
 
 
 def tasks_sheet(plan: Plan, settings: PlanSettings, public: bool = False) -> Sheet:
@@ -101,7 +102,7 @@ def tasks_sheet(plan: Plan, settings: PlanSettings, public: bool = False) -> She
         Column(_("Legal basis"), [legal_basis(settings)] * count, 36, TEXT, wrap=True),
     ]
     title = _("Inspection tasks for {period}").format(period=period_title(plan.period))
-    notes = [f"{_('Plan')} {plan.code}"]
+    notes = [f"{pgettext("a plan's code", 'Plan')} {plan.code}"]
     if plan.record.terms.settings.positive_list:
         notes.append(
             _("The positive list is checked remotely, and on site only through the random draw.")

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.arrays import Ints
 from engine.supervision.assessment import Assessment
 from engine.supervision.dossier import Dossier
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.reports.columns import (
     Column,
     csv_frame,
@@ -68,9 +68,11 @@ def ranking_sheets(
     who = [declared[name] for name in ("rank", "id", "name")]
     figures = [declared[name] for name in (*_SHEET, *_chances(assessment))]
     columns = sheet_columns([*who, *figures, *listing.extra, declared["little_history"]], rows)
-    note = _("{shown:,} of {total:,} enterprises. Method: {method}.").format(
-        shown=len(rows), total=len(assessment.scores), method=method_label(forecast.method)
-    )
+    note = ngettext(
+        "{shown:,} of {total:,} enterprise. Method: {method}.",
+        "{shown:,} of {total:,} enterprises. Method: {method}.",
+        len(assessment.scores),
+    ).format(shown=len(rows), total=len(assessment.scores), method=method_label(forecast.method))
     title = _("Inspection ranking for {year}").format(year=forecast.year)
     notes = list(filter(None, [note, listing.selection]))
     sheets = [Sheet(_("Ranking"), columns, title, notes, frozen_columns=3)]

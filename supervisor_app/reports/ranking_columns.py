@@ -8,7 +8,7 @@ from engine.arrays import ABSENT, Floats, Ints
 from engine.studies.risk import Risk
 from engine.supervision.assessment import CLASSES, Assessment
 from engine.supervision.dossier import Dossier
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.columns import DECIMAL, PERCENT, TEXT, WHOLE, Column, Columns, Computed
 from supervisor_app.reports.enterprise_columns import (
     chance_column,
@@ -29,7 +29,11 @@ def ranking_columns(assessment: Assessment) -> Columns:
     measures = [class_measure(letter, rules) for letter in CLASSES]
     return {
         "rank": Column(
-            _("Rank"), assessment.ranks, 9, WHOLE, explain=_("Inspection priority, 1 first.")
+            pgettext("inspection priority", "Rank"),
+            assessment.ranks,
+            9,
+            WHOLE,
+            explain=_("Inspection priority, 1 first."),
         ),
         **enterprise_columns(assessment.enterprises),
         "class": class_column(assessment.levels),
@@ -51,7 +55,11 @@ def ranking_columns(assessment: Assessment) -> Columns:
             _("What to check"), Computed(lambda rows: checks(dossier(rows))), 80, TEXT, wrap=True
         ),
         "supervision": Column(
-            _("Supervision"), labelled(measures, assessment.levels), 32, TEXT, wrap=True
+            pgettext("measures for a class", "Supervision"),
+            labelled(measures, assessment.levels),
+            32,
+            TEXT,
+            wrap=True,
         ),
         "little_history": Column(
             _("Note"),
@@ -90,7 +98,7 @@ def comparison_columns(
 
     return {
         "change": Column(
-            _("Change"),
+            pgettext("of class since last year", "Change"),
             Computed(lambda rows: list(map(change, rows.tolist()))),
             12,
             TEXT,

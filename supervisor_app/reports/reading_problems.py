@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.problems import Problem
 from engine.tables.problems import Severity, severity
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.palette import Tone
 from supervisor_app.reports.columns import (
     TEXT,
@@ -23,9 +23,14 @@ def problem_columns(problems: Sequence[Problem]) -> list[Column]:
     outcomes = each_of(problems, lambda each: severity_label(severity(each)))
     tones = {severity_label(each): tone for each, tone in _TONES.items()}
     return [
-        Column(_("Outcome"), outcomes, 12, TEXT, tones=tones),
+        Column(pgettext("of reading a file", "Outcome"), outcomes, 12, TEXT, tones=tones),
         Column(_("File"), [each.place.file for each in problems], 30, wrap=True),
-        Column(_("Sheet"), [each.place.sheet for each in problems], 16, wrap=True),
+        Column(
+            pgettext("of a workbook", "Sheet"),
+            [each.place.sheet for each in problems],
+            16,
+            wrap=True,
+        ),
         Column(_("Cell"), [each.place.cell for each in problems], 10, TEXT),
         Column(_("What was found, and what was done"), each_of(problems, message), 80, wrap=True),
     ]
@@ -34,4 +39,6 @@ def problem_columns(problems: Sequence[Problem]) -> list[Column]:
 def problems_sheet(problems: Sequence[Problem]) -> Sheet:
     columns = sheet_columns(problem_columns(problems), len(problems))
     note = _("In the order shown on the Data page. The files themselves were not changed.")
-    return Sheet(_("Problems"), columns, _("Problems found in the files"), [note])
+    return Sheet(
+        pgettext("in the files", "Problems"), columns, _("Problems found in the files"), [note]
+    )

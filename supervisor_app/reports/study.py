@@ -15,7 +15,7 @@ from engine.studies.published import Comparison, compare
 from engine.studies.scores import SetUp
 from engine.studies.study import Study
 from engine.studies.tuning import Tuning
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.reports.columns import (
     DECIMAL,
     TEXT,
@@ -111,7 +111,9 @@ def _pulls(study: Study, rows: Ints) -> Sheet:
         ),
     ]
     if len(rest := order[_SHAP_COLUMNS:]):
-        header = _("{count} smaller factors").format(count=len(rest))
+        header = ngettext("{count} smaller factor", "{count} smaller factors", len(rest)).format(
+            count=len(rest)
+        )
         columns.append(Column(header, pulls[:, rest].sum(axis=1).round(6), 15, DECIMAL))
     note = _("How far each factor moves an enterprise from the average. A row totals its figure.")
     return Sheet("SHAP", columns, "SHAP", [note], frozen_columns=2)

@@ -8,7 +8,7 @@ from engine.arrays import Floats
 from engine.studies.risk import UNKNOWN
 from engine.studies.study import Study
 from engine.studies.targets import TargetScale
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.columns import PERCENT, PLAIN, TEXT, WHOLE, Column, Columns, Computed
 from supervisor_app.reports.enterprise_columns import enterprise_columns, risk_column
 from supervisor_app.wording.studies import shown, study_reasons
@@ -21,9 +21,11 @@ def study_columns(study: Study) -> Columns:
     reasons = Computed(partial(study_reasons, study))
     likely = _("The outcome falls in the likely range about eight times in ten.")
     return {
-        "rank": Column(_("Rank"), study.ranks, 8, WHOLE, explain=highest),
+        "rank": Column(
+            pgettext("place by a study's value", "Rank"), study.ranks, 8, WHOLE, explain=highest
+        ),
         **enterprise_columns(study.firms),
-        "band": risk_column(_("Risk"), levels),
+        "band": risk_column(pgettext("greenwashing or ESG risk", "Risk"), levels),
         "current": _target(study, _("Last known"), study.current, recorded=True),
         "current_year": Column(_("Year"), years, 8, PLAIN),
         "forecast": _target(study, _("Forecast {year}").format(year=study.year), study.forecast),

@@ -12,7 +12,7 @@ from engine.studies.scenarios import Effect, Subgroup
 from engine.studies.scores import Metric, Score, SetUp
 from engine.studies.targets import TargetScale
 from engine.studies.tuning import Tuning
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.reports.columns import DECIMAL, PERCENT, TENTHS, TEXT, WHOLE, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.wording.columns import column_label
@@ -102,7 +102,11 @@ def features_sheet(inquiry: Inquiry, comparison: Comparison | None) -> Sheet:
         Column(_("Column name"), list(default), 30, TEXT),
     ]
     wanted = inquiry.description.feature_names
-    note = _("The data gives {count} of the {total} features that the paper uses.").format(
+    note = ngettext(
+        "The data gives {count} of the {total} feature that the paper uses.",
+        "The data gives {count} of the {total} features that the paper uses.",
+        len(wanted),
+    ).format(
         count=sum(default[name] is not FeatureOutcome.LACKING for name in wanted),
         total=len(wanted),
     )

@@ -18,10 +18,10 @@ from supervisor_app.reports.enterprise_columns import (
     class_column,
     enterprise_columns,
 )
+from supervisor_app.wording.dates import month_name
 from supervisor_app.wording.plans import (
     findings,
     form_word,
-    month_name,
     outcome_label,
     selected_label,
 )

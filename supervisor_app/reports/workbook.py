@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,9 @@ from supervisor_app.reports.sheets import Sheet
 ROWS_PER_SHEET = 1_000_000
 _MOST_COLUMNS = 16_384
 _LONGEST_TEXT = 32_767
+# Excel's rules for the name of a sheet, which a translation may break.
+_LONGEST_NAME = 31
+_NOT_IN_A_NAME = re.compile(r"[\[\]:*?/\\]")
 _A4 = 9
 _LINE_POINTS = 15
 _ROW_PIXELS = 20
@@ -51,11 +55,12 @@ def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress = unw
 
 def _split(sheet: Sheet) -> Iterator[Sheet]:
     """A table too long for one worksheet continues on the next."""
+    name = _NOT_IN_A_NAME.sub(" ", sheet.name)[:_LONGEST_NAME]
     for number, start in enumerate(range(0, _length(sheet) or 1, ROWS_PER_SHEET), 1):
         rows = slice(start, start + ROWS_PER_SHEET)
         yield replace(
             sheet,
-            name=sheet.name if number == 1 else f"{sheet.name[:26]} ({number})",
+            name=name if number == 1 else f"{name[:26]} ({number})",
             columns=[replace(column, values=column.cells[rows]) for column in sheet.columns],
         )
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.progress import Progress
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.window.notices import notify
 from supervisor_app.window.preferences import recall, remember
 from supervisor_app.window.tasks import Run, runner
@@ -34,7 +34,9 @@ def ask_destination(parent: QWidget, name: str) -> Path | None:
     """Where to save a file. It keeps the ending of the suggested `name`."""
     suggested = _folder() / re.sub(r'[\\/:*?"<>|]', " ", name)
     suffix = suggested.suffix
-    chosen, _kind = QFileDialog.getSaveFileName(parent, _("Save"), str(suggested), f"*{suffix}")
+    chosen, _kind = QFileDialog.getSaveFileName(
+        parent, pgettext("title of a dialog", "Save"), str(suggested), f"*{suffix}"
+    )
     if not chosen:
         return None
     path = Path(chosen)

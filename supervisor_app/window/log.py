@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine.project.project import Decision
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.columns import TEXT, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.workbook import write_workbook
@@ -15,6 +15,7 @@ from supervisor_app.window.dialogs import export
 from supervisor_app.window.widgets.basics import STRETCH, button, column, row
 from supervisor_app.window.widgets.fields import fields_of
 from supervisor_app.window.widgets.table import TableView
+from supervisor_app.wording.dates import date_and_time
 
 
 class LogDialog(QDialog):
@@ -25,7 +26,14 @@ class LogDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(760, 440)
         columns = [
-            Column(_("Time"), [f"{each.time:%Y-%m-%d %H:%M:%S}" for each in log], 22, TEXT),
+            Column(
+                _("Time"),
+                [f"{each.time:%Y-%m-%d %H:%M:%S}" for each in log],
+                24,
+                TEXT,
+                text=lambda row: date_and_time(log[row].time),
+                order=lambda: np.arange(len(log)),
+            ),
             Column(_("Decision"), [_(each.action) for each in log], 30, TEXT, wrap=True),
             Column(_("Detail"), [each.subject for each in log], 40, TEXT, wrap=True),
         ]
@@ -37,6 +45,8 @@ class LogDialog(QDialog):
             export(self, f"{title}.xlsx", lambda path, _progress: write_workbook([sheet], path))
 
         buttons = row(
-            STRETCH, button(_("Export"), save, symbol="export"), button(_("Close"), self.accept)
+            STRETCH,
+            button(_("Export"), save, symbol="export"),
+            button(pgettext("verb", "Close"), self.accept),
         )
         self.setLayout(column(self.table, buttons, margin=16))

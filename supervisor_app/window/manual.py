@@ -15,8 +15,12 @@ _MARGIN = 20
 
 
 def chapters(language: str) -> list[str]:
-    """The manual's chapters: one for each page, in the rail's order, and then the others."""
-    text = (MANUAL / f"{language}.md").read_text(encoding="utf-8")
+    """The manual's chapters: one for each page, in the rail's order, and then the others.
+
+    They are in English for a language that has no manual.
+    """
+    own = MANUAL / f"{language}.md"
+    text = (own if own.exists() else MANUAL / "en.md").read_text(encoding="utf-8")
     return [f"## {each}" for each in text.split("\n## ")[1:]]
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from supervisor_app.language import LANGUAGES, _, current_language
+from resources.catalogues import languages
+from supervisor_app.language import _, current_language, language_name, pgettext
 from supervisor_app.window.preferences import recall
 from supervisor_app.window.rail import STOPS
 
@@ -71,13 +72,25 @@ def build_menus(bar: QMenuBar, window: MenuOwner) -> Menus:
     for number, (name, stop) in enumerate(STOPS.items(), 1):
         _add(view, _(stop.title), partial(window.go, name), f"Ctrl+{number}")
     view.addSeparator()
-    themes = {"system": _("Follow the system"), "light": _("Light"), "dark": _("Dark")}
+    themes = {
+        "system": _("Follow the system"),
+        "light": pgettext("appearance", "Light"),
+        "dark": pgettext("appearance", "Dark"),
+    }
     _choices(view.addMenu(_("Appearance")), themes, recall("theme", "system"), window.choose_theme)
-    # In both languages, so that it can be found from the wrong one.
-    _choices(bar.addMenu("语言 / &Language"), LANGUAGES, current_language(), window.choose_language)
+    # Never translated, so that it can be found from the wrong language.
+    language = bar.addMenu("语言 / &Language")
+    language.aboutToShow.connect(partial(_list_languages, language, window.choose_language))
 
     _add(bar.addMenu(_("&Help")), _("Manual"), window.show_manual, "F1")
     return Menus((save, save_as, log), undo, redo)
+
+
+def _list_languages(menu: QMenu, chosen: Callable[[str], None]) -> None:
+    """Each name is in its own catalogue, so the names are read only when the menu first opens."""
+    if menu.isEmpty():
+        names = {code: language_name(code) for code in languages()}
+        _choices(menu, names, current_language(), chosen)
 
 
 def _add(

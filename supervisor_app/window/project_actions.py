@@ -19,7 +19,7 @@ from engine.project.project import Project, SavedResults
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, severity
 from engine.tables.sources import Source, load_sources
-from supervisor_app.language import _, current_language
+from supervisor_app.language import _, current_language, pgettext
 from supervisor_app.window.autosave import Autosave
 from supervisor_app.window.dialogs import ask_destination
 from supervisor_app.window.errors import refuse
@@ -102,7 +102,10 @@ class ProjectActions(QObject):
             self.save_as()
 
     def save_as(self) -> None:
-        if path := ask_destination(self._window, (self.name or _("Supervision")) + SUFFIX):
+        if path := ask_destination(
+            self._window,
+            (self.name or pgettext("name of a new project file", "Supervision")) + SUFFIX,
+        ):
             self.autosave.save_as(path)
 
     def show_log(self) -> None:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QWidget
 from engine.progress import Progress
 from engine.project.naming import SUFFIX
 from resources import FOLDER
-from supervisor_app.language import LANGUAGES, _, set_language, system_language
+from supervisor_app.language import _, set_language
 from supervisor_app.window.dialogs import ask_files
 from supervisor_app.window.errors import refuse
 from supervisor_app.window.menus import build_menus
@@ -53,8 +53,7 @@ class MainWindow(QMainWindow):
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
         runner().refused.connect(self._refuse)
-        language = language or recall("language")
-        set_language(language if language in LANGUAGES else system_language())
+        set_language(language or recall("language"))
         self._build()
 
     def _build(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.window.notices import Notice, notices
 from supervisor_app.window.tasks import runner
 from supervisor_app.window.widgets.basics import button, holder, label, row, set_role, show_text
@@ -21,7 +21,7 @@ class Status(QStatusBar):
         self._notice = Notice("")
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._open = button(_("Open"), self._open_file, "link")
+        self._open = button(pgettext("verb", "Open"), self._open_file, "link")
         self._dismiss = button(_("Dismiss"), lambda: self._show(Notice("")), "link")
         self._work = label(role="muted")
         self._bar = QProgressBar(textVisible=False, maximum=100)

@@ -4,12 +4,13 @@ from dataclasses import asdict
 from functools import cache
 from string import Template
 
-from PySide6.QtCore import QLibraryInfo, Qt, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from resources import FOLDER, FONT, LATIN_FONTS
+from resources.catalogues import ENGLISH
 from supervisor_app.language import current_language, font_families
 from supervisor_app.palette import DARK, LIGHT, Palette
 
@@ -44,15 +45,16 @@ def apply_theme(choice: str) -> None:
 
 
 def translate_qt() -> None:
-    """Qt's own texts, such as those of the file dialog and of an edit box's menu."""
+    """Qt's own texts, such as the file dialog's and an edit box's menu, and spin boxes' numbers."""
     app = QApplication.instance()
     assert app
     for earlier in app.findChildren(QTranslator):
         app.removeTranslator(earlier)
         earlier.deleteLater()
-    translator = QTranslator(app)
+    translator, locale = QTranslator(app), QLocale(current_language())
+    QLocale.setDefault(locale)
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    if current_language() == "zh" and translator.load("qtbase_zh_CN", folder):
+    if current_language() != ENGLISH and translator.load(locale, "qtbase", "_", folder):
         app.installTranslator(translator)
 
 

@@ -17,7 +17,7 @@ from engine.studies.risk import Risk
 from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 from engine.tables.sources import Source
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.window.remembered_layouts import with_remembered
 from supervisor_app.window.tasks import Run, Task, runner
 
@@ -169,7 +169,11 @@ class Workspace(QObject):
         elif not self._has(RISKS, _("Scoring the greenwashing and ESG risks")):
             return None
         if not self.assessment or self.assessment.forecast is not self.session.known(FORECAST):
-            return self.session.known(_ORDERED) if self._has(_ORDERED, _("Ranking")) else None
+            return (
+                self.session.known(_ORDERED)
+                if self._has(_ORDERED, pgettext("work in progress", "Ranking"))
+                else None
+            )
         # New rules for the same forecast apply at once, so that a slider is never interrupted.
         try:
             assessment = self.session.get(ASSESSMENT)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.tables.cells.vocabulary import terms
-from supervisor_app.language import _, localised
+from supervisor_app.language import _, pgettext
 
 # The usual habits of column codes: n_penalties, waste_t, fines_usd.
 _COUNTS = ("n", "num", "nr")
@@ -16,7 +16,7 @@ def column_label(name: str, own: Mapping[str, str] | None = None) -> str:
     if own and own.get(name):
         return own[name]
     if term := terms().get(name):
-        return localised({"en": term.en, "zh": term.zh})
+        return pgettext("column", term.label)
     words = name.replace("_", " ").split()
     if "_" in name and len(words) > 1:
         if words[-1].lower() in _UNITS:

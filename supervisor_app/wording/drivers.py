@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from engine.forecasting.drivers import Band, Driver, Topic
 from engine.indicators import Indicator, Kind
-from supervisor_app.language import N_, _, plural
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.risks import risk_label
 
@@ -113,11 +113,20 @@ def _event(
     happened: str, clear: str, marked: int, known: int, window: int, marked_year: int, last: int
 ) -> str:
     if marked > 1 or (marked_year == 0 and known == window > 1):
-        if marked in (0, window):
-            template = _("{what} in each of the last {window} years")
-            template = template if marked else _("{what} in the last {window} years")
+        if marked == window:
+            template = ngettext(
+                "{what} in the past year", "{what} in each of the last {window} years", window
+            )
+        elif not marked:
+            template = ngettext(
+                "{what} in the last year", "{what} in the last {window} years", window
+            )
         else:
-            template = _("{what} in {count} of the last {window} years")
+            template = ngettext(
+                "{what} in {count} of the last {window} year",
+                "{what} in {count} of the last {window} years",
+                window,
+            )
         return template.format(what=happened if marked else clear, count=marked, window=window)
     if marked_year == 0:
         template = (
@@ -134,20 +143,22 @@ def _state(
 ) -> str:
     what = bad if marked_year == last else good
     if known == window > 1 and marked in (0, window):
-        return _("{what} throughout the last {window} years").format(what=what, window=window)
+        return ngettext(
+            "{what} throughout the last year", "{what} throughout the last {window} years", window
+        ).format(what=what, window=window)
     return _("{what} in {year}").format(what=what, year=last)
 
 
 def _group(topic: Topic, ratio: float) -> str:
     step = sum(ratio >= edge for edge in (0, 0.95, 1.05, 1.95))
     template = _(_GROUPS[topic][step])
-    return template.format(percent=round(abs(ratio - 1) * 100), times=f"{ratio:g}")
+    return template.format(percent=round(abs(ratio - 1) * 100), times=numeral(ratio, "g"))
 
 
 def _coverage(years: int, last: int) -> str:
     if not last:
         return _("No outcome on record")
-    template = plural(
-        years, "Only one outcome on record, from {year}", "{count} years on record, up to {year}"
+    template = ngettext(
+        "Only one outcome on record, from {year}", "{count} years on record, up to {year}", years
     )
     return template.format(count=years, year=last)

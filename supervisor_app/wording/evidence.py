@@ -8,7 +8,7 @@ from engine.evidence.forward import ANY_INCIDENT, ENOUGH_CASES
 from engine.evidence.verdict import Conclusion, judged_years
 from engine.forecasting.methods import Method
 from engine.jobs.evidence import EvidenceSummary
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.measures import method_label, trouble_label
 from supervisor_app.wording.numbers import percent
@@ -50,7 +50,18 @@ def span(years: Sequence[int]) -> str:
 def count(findings: float) -> str:
     if math.isnan(findings):
         return "?"
-    return f"{findings:,.0f}" if findings >= 9.95 else f"{findings:.1f}".removesuffix(".0")
+    return numeral(findings, ",.0f" if _is_whole(findings) else ".1f")
+
+
+def _is_whole(findings: float) -> bool:
+    """Whether an average number of findings is shown without decimals."""
+    return findings >= 9.95 or round(float(findings), 1).is_integer()
+
+
+def _problems(findings: float) -> str:
+    # Plural rules take whole numbers only. A fraction is worded as two would be.
+    whole = round(findings) if _is_whole(findings) else 2
+    return ngettext("{count} problem", "{count} problems", whole).format(count=count(findings))
 
 
 def lead(appraisal: EvidenceSummary) -> str:
@@ -61,21 +72,27 @@ def lead(appraisal: EvidenceSummary) -> str:
     if payoff is None:
         return _("No past year records an incident indicator, so findings cannot be counted.")
     template = (
-        _(
+        ngettext(
+            "Had you used this for {years}, {visits:,} planned visit would have found about "
+            "{problems} (likely {low} to {high}); at random, {random}{top}.",
             "Had you used this for {years}, {visits:,} planned visits would have found about "
-            "{planned} problems (likely {low} to {high}); at random, {random}{top}."
+            "{problems} (likely {low} to {high}); at random, {random}{top}.",
+            payoff.visits,
         )
         if len(payoff.years) == 1
-        else _(
-            "Had you used this for {years}, {visits:,} planned visits a year would have found "
-            "about {planned} problems a year (likely {low} to {high}); at random, {random}{top}."
+        else ngettext(
+            "Had you used this for {years}, {visits:,} planned visit a year would have found "
+            "about {problems} a year (likely {low} to {high}); at random, {random}{top}.",
+            "Had you used this for {years}, {visits:,} planned visits a year would have found"
+            " about {problems} a year (likely {low} to {high}); at random, {random}{top}.",
+            payoff.visits,
         )
     )
     top = _("; at the top of the list, {count}").format(count=count(payoff.top))
     return template.format(
         years=span(payoff.years),
         visits=payoff.visits,
-        planned=count(payoff.planned),
+        problems=_problems(payoff.planned),
         low=count(payoff.low),
         high=count(payoff.high),
         random=count(payoff.at_random),
@@ -91,11 +108,22 @@ def verdict(appraisal: EvidenceSummary) -> str:
             "same enterprises in at least two finished years. Add earlier years on the Data page."
         )
     if found.standing is Conclusion.TOO_LITTLE:
-        return _(
+        # Translators: This counts the outcomes that were not a problem.
+        clear = ngettext("{count:,} was not", "{count:,} were not", found.clear)
+        return ngettext(
             "There is too little to tell whether the forecast works. In {years}, {cases:,} "
-            "outcomes were a problem and {clear:,} were not; it takes at least {enough} of each "
-            "in the same years."
-        ).format(years=span(found.years), cases=found.cases, clear=found.clear, enough=ENOUGH_CASES)
+            "outcome was a problem and {clear}; it takes at least {enough} of each in the "
+            "same years.",
+            "There is too little to tell whether the forecast works. In {years}, {cases:,} "
+            "outcomes were a problem and {clear}; it takes at least {enough} of each in the "
+            "same years.",
+            found.cases,
+        ).format(
+            years=span(found.years),
+            cases=found.cases,
+            clear=clear.format(count=found.clear),
+            enough=ENOUGH_CASES,
+        )
     sentences = [
         _("On your data, “{method}” beats the simple methods.")
         if found.standing is Conclusion.BETTER
@@ -107,15 +135,16 @@ def verdict(appraisal: EvidenceSummary) -> str:
     ]
     if found.stronger:
         sentences.append(_("“{stronger}” did better, at {stronger_auc:.0%}."))
-    return " ".join(sentences).format(
-        method=contender_label(appraisal.evidence.method),
-        years=span(found.years),
-        auc=found.auc,
-        rival=contender_label(found.rival),
-        rival_auc=found.rival_auc,
-        stronger=found.stronger and contender_label(found.stronger),
-        stronger_auc=found.stronger_auc,
-    )
+    facts = {
+        "method": contender_label(appraisal.evidence.method),
+        "years": span(found.years),
+        "auc": found.auc,
+        "rival": contender_label(found.rival),
+        "rival_auc": found.rival_auc,
+        "stronger": found.stronger and contender_label(found.stronger),
+        "stronger_auc": found.stronger_auc,
+    }
+    return " ".join(each.format(**facts) for each in sentences)
 
 
 def limits(appraisal: EvidenceSummary) -> list[str]:

@@ -1,18 +1,14 @@
 """Classes, kinds and methods by name, and the measures that follow from a class or a check."""
 
-import tomllib
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
 from engine.arrays import Texts
 from engine.forecasting.methods import Method
-from engine.indicators import Indicator, Kind, Veto, built_in
+from engine.indicators import Indicator, Kind, Veto
 from engine.supervision.dossier import Dossier
 from engine.supervision.rules import Rules
-from resources import FOLDER
-from supervisor_app.language import N_, _, localised
+from supervisor_app.language import N_, _
 from supervisor_app.wording.columns import column_label
 
 _CLASS_WORDS = {
@@ -41,6 +37,26 @@ _TROUBLES = {
     "PES": N_("Emissions over the standard"),
     "ISO14001": N_("No ISO 14001 certificate"),
     "ISO9001": N_("No ISO 9001 certificate"),
+}
+# The measures that follow from a class and from an indicator, unless the user rewords them.
+_CLASS_MEASURES = {
+    "A": N_("Fewer visits, remote checks first, and public recognition"),
+    "B": N_("Online monitoring, and checks on the indicators likely to go wrong"),
+    "C": N_("More visits and stricter enforcement"),
+}
+_BUILT_IN_MEASURES = {
+    "KPU": N_("Keep under strict control: verify the permit, self-monitoring and online monitors"),
+    "PES": N_("Sample the outlets, and check that treatment works run and are logged"),
+    "SEA": N_("Review the emergency plan, drills, hazardous stores and containment"),
+    "EVA": N_("Check permits against operations, and that past violations were put right"),
+    "EPC": N_("Follow up complaints, and check noise, odour and dust at the boundary"),
+    "ISO14001": N_("Give guidance on an environmental management system"),
+    "ISO9001": N_("Give guidance on a quality management system"),
+}
+_KIND_MEASURES = {
+    Kind.INCIDENT: N_("Check on site, with the records and any earlier corrections"),
+    Kind.CREDENTIAL: N_("Give guidance on obtaining it"),
+    Kind.STATUS: N_("Keep under strict control"),
 }
 
 
@@ -71,20 +87,13 @@ def trouble_label(indicator: Indicator, rules: Rules) -> str:
     return _("{column}: no").format(column=name)
 
 
-@cache
-def _defaults() -> dict[str, dict[str, str]]:
-    return tomllib.loads((FOLDER / "measures.toml").read_text(encoding="utf-8"))
-
-
 def class_measure(letter: str, rules: Rules) -> str:
-    key = f"class {letter}"
-    return rules.measures.get(key) or localised(_defaults()[key])
+    return rules.measures.get(f"class {letter}") or _(_CLASS_MEASURES[letter])
 
 
 def measure(indicator: Indicator, rules: Rules) -> str:
-    is_built_in = any(each.name == indicator.name for each in built_in())
-    key = indicator.name if is_built_in else f"kind {indicator.kind}"
-    return rules.measures.get(indicator.name) or localised(_defaults()[key])
+    standard = _BUILT_IN_MEASURES.get(indicator.name, _KIND_MEASURES[indicator.kind])
+    return rules.measures.get(indicator.name) or _(standard)
 
 
 def checklist(dossier: Dossier, row: int) -> list[tuple[str, str]]:

@@ -2,10 +2,7 @@
 
 import math
 
-from supervisor_app.language import current_language
-
-# Chinese counts in ten-thousands, so these are scales rather than translations.
-_SCALES = {"en": ((1e9, "{} bn"), (1e6, "{} m")), "zh": ((1e8, "{}亿"), (1e4, "{}万"))}
+from supervisor_app.language import babel_locale, numeral, with_plain_spaces
 
 
 def percent(chance: float) -> str:
@@ -13,17 +10,27 @@ def percent(chance: float) -> str:
     if math.isnan(chance):
         return ""
     if 0 < chance < 0.01:
-        return "<1%"
+        return "<" + numeral(0.01, ".0%")
     if 0.99 < chance < 1:
-        return ">99%"
-    return f"{chance:.0%}"
+        return ">" + numeral(0.99, ".0%")
+    return numeral(chance, ".0%")
 
 
 def amount(value: float) -> str:
     """Three or four figures, with the language's own names for large numbers."""
-    for size, template in _SCALES[current_language()]:
-        if abs(value) >= size:
-            return template.format(
-                f"{value / size:,.0f}" if abs(value) >= 999 * size else f"{value / size:.3g}"
-            )
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    size = abs(value)
+    # Thousands are written out, unless the language counts in ten-thousands, as Chinese does.
+    if size >= 1e6 or (size >= 1e4 and _figures(_compact(1e4)) == 1):
+        return _compact(value, decimals=max(0, 3 - _figures(_compact(value))))
+    return numeral(value, ",.0f" if size >= 1000 else ".4g")
+
+
+def _compact(value: float, decimals: int = 0) -> str:
+    from babel.numbers import format_compact_decimal
+
+    text = format_compact_decimal(value, locale=babel_locale(), fraction_digits=decimals)
+    return with_plain_spaces(text)
+
+
+def _figures(text: str) -> int:
+    return sum(map(str.isdigit, text))

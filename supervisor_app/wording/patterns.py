@@ -9,7 +9,7 @@ from engine.factorisation.trials import Contender
 from engine.indicators import Indicator, Kind
 from engine.jobs.experiments import Experiments
 from engine.supervision.rules import Rules
-from supervisor_app.language import N_, _, plural
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.wording.measures import trouble_label
 from supervisor_app.wording.numbers import percent
 
@@ -38,7 +38,7 @@ _NOTICEABLE = 0.005
 def group_sentence(patterns: Patterns, number: int, labels: Labels = None) -> str:
     """Such as "1,204 enterprises: both certificates, no incidents"."""
     size = patterns.groups[number].size
-    template = plural(size, "1 enterprise: {traits}", "{count:,} enterprises: {traits}")
+    template = ngettext("{count:,} enterprise: {traits}", "{count:,} enterprises: {traits}", size)
     return template.format(count=size, traits=_traits(patterns, number, labels))
 
 
@@ -108,7 +108,7 @@ def settings_list(settings: FactorisationSettings) -> str:
         "γ": settings.gamma,
     }
     parts = [
-        f"{name} = {_('Automatic') if value is None else format(value, 'g')}"
+        f"{name} = {_('Automatic') if value is None else numeral(value, 'g')}"
         for name, value in numbers.items()
     ]
     return _(", ").join([*parts, _("polish on") if settings.polish else _("polish off")])
@@ -116,11 +116,13 @@ def settings_list(settings: FactorisationSettings) -> str:
 
 def averaged_note(experiments: Experiments) -> str:
     first, last = min(experiments.trials), max(experiments.trials)
-    template = plural(
-        len(experiments.trials),
-        "The methods are compared at k = {k}, on {last}.",
-        "The methods are compared at k = {k}. Figures average the years tested, {first} to {last}.",
-    )
+    if first == last:
+        template = _("The methods are compared at k = {k}, on {last}.")
+    else:
+        template = _(
+            "The methods are compared at k = {k}. Figures average the years tested, {first} to "
+            "{last}."
+        )
     return template.format(k=experiments.k, first=first, last=last)
 
 
@@ -140,9 +142,11 @@ def procedure_note() -> str:
 
 def sampling_notes(experiments: Experiments) -> list[str]:
     return [
-        _("{year} was tested on an even sample of {tested:,} of its {count:,} enterprises.").format(
-            year=year, tested=trial.tested_rows, count=trial.rows
-        )
+        ngettext(
+            "{year} was tested on an even sample of {tested:,} of its {count:,} enterprise.",
+            "{year} was tested on an even sample of {tested:,} of its {count:,} enterprises.",
+            trial.rows,
+        ).format(year=year, tested=trial.tested_rows, count=trial.rows)
         for year, trial in experiments.trials.items()
         if trial.tested_rows < trial.rows
     ]

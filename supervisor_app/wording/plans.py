@@ -1,7 +1,6 @@
 """Plans, their visits and their results, by name and in sentences."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from engine.planning.audit.replay import Change, Verification
 from engine.planning.drawing.selection import listed
@@ -11,14 +10,10 @@ from engine.planning.period import Period
 from engine.planning.plan import Basis, Plan, SelectedBy
 from engine.planning.settings import Action, PlanSettings, Quota, QuotaUnit
 from engine.planning.summary import FindingRate, PlanProgress, expected_at_random, total
-from supervisor_app.language import N_, _, localised, plural
+from supervisor_app.language import N_, _, ngettext, numeral, pgettext
 from supervisor_app.wording.measures import class_title, trouble_label
 from supervisor_app.wording.numbers import percent
 
-_MONTHS = (
-    *(N_("January"), N_("February"), N_("March"), N_("April"), N_("May"), N_("June")),
-    *(N_("July"), N_("August"), N_("September"), N_("October"), N_("November"), N_("December")),
-)
 _BASES = {
     Basis.FOLLOW_UP: N_("Follow-up of an earlier visit"),
     Basis.INTERVAL: N_("Longest interval has run out"),
@@ -48,7 +43,8 @@ _LEGAL_BASIS = N_(
 
 def form_word(topic: str, key: str) -> str:
     """A word on a sheet that is later read back. It comes from the vocabulary of that reader."""
-    return localised(asdict(form_words()[topic][key]))
+    context = f"form: {topic}"
+    return pgettext(context, form_words()[topic][key].label)
 
 
 def selected_label(how: SelectedBy) -> str:
@@ -69,10 +65,6 @@ def action_label(action: Action) -> str:
 
 def size_label(size: str) -> str:
     return _(_SIZES[size]) if size else ""
-
-
-def month_name(month: int) -> str:
-    return _(_MONTHS[month - 1])
 
 
 def period_name(period: Period) -> str:
@@ -113,7 +105,7 @@ def quota_amount(quota: Quota) -> str:
 
 
 def visit_count(count: int) -> str:
-    return plural(count, "1 visit", "{count:,} visits").format(count=count)
+    return ngettext("{count:,} visit", "{count:,} visits", count).format(count=count)
 
 
 def expectation(visits: int, planned: float | None, at_random: float | None) -> str:
@@ -188,4 +180,4 @@ def comparison(headway: PlanProgress) -> str:
 
 
 def _about(count: float) -> str:
-    return f"{count:,.0f}" if count >= 10 else f"{count:.1f}"
+    return numeral(count, ",.0f") if count >= 10 else numeral(count, ".1f")

@@ -3,16 +3,23 @@
 from engine.planning.plan import Rule, RuleCheck
 from engine.planning.settings import DrawRequest
 from engine.supervision.assessment import CLASSES
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, Message, Nn_, _, localised, numeral, pgettext, worded
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.plans import period_name, quota_amount, quota_group
 
-_RULES = {
+_RULES: dict[Rule, tuple[str, Message]] = {
     Rule.VISITS: (
         N_("Number of visits"),
-        N_("{done:,} different enterprises, of {wanted:,} asked"),
+        Nn_(
+            "{done:,} enterprise, of {wanted:,} asked",
+            "{done:,} different enterprises, of {wanted:,} asked",
+            "done",
+        ),
     ),
-    Rule.MONTHS: (N_("Even months"), N_("{least:,} to {most:,} visits a month")),
+    Rule.MONTHS: (
+        N_("Even months"),
+        Nn_("{least:,} to {most:,} visit a month", "{least:,} to {most:,} visits a month", "most"),
+    ),
     Rule.FOLLOW_UPS: (N_("Follow-ups"), N_("{done:,} planned, of {wanted:,} due")),
     Rule.INTERVALS: (N_("Longest interval"), N_("{done:,} planned in time, of {wanted:,} due")),
     Rule.BY_HAND: (N_("Changes by hand"), N_("{done:,} of {wanted:,} carried out")),
@@ -23,7 +30,11 @@ _RULES = {
     ),
     Rule.QUOTA: (
         N_("Quota: {group}, {amount}"),
-        N_("{done:,} visits to a group of {of:,}; the quota asks for {wanted:,}"),
+        Nn_(
+            "{done:,} visit to a group of {of:,}; the quota asks for {wanted:,}",
+            "{done:,} visits to a group of {of:,}; the quota asks for {wanted:,}",
+            "done",
+        ),
     ),
     Rule.CAP: (
         N_("Cap on routine visits"),
@@ -39,7 +50,11 @@ _RULES = {
     ),
     Rule.TEAM: (
         N_("Team size"),
-        N_("Teams of {size} from {inspectors:,} inspectors. Smaller teams: {broken:,}"),
+        Nn_(
+            "Teams of {size} from {inspectors:,} inspector. Smaller teams: {broken:,}",
+            "Teams of {size} from {inspectors:,} inspectors. Smaller teams: {broken:,}",
+            "inspectors",
+        ),
     ),
     Rule.RECUSAL: (N_("Recusal"), N_("Recusals: {recusals:,}. Visits that break one: {broken:,}")),
     Rule.REGION: (
@@ -52,9 +67,12 @@ _RULES = {
     ),
     Rule.EVEN_LOADS: (
         N_("Even loads"),
-        N_(
-            "{least:,} to {most:,} visits each. Visits that a less busy colleague could take over: "
-            "{broken:,}"
+        Nn_(
+            "{least:,} to {most:,} visit each. Visits that a less busy colleague could take "
+            "over: {broken:,}",
+            "{least:,} to {most:,} visits each. Visits that a less busy colleague could take "
+            "over: {broken:,}",
+            "most",
         ),
     ),
     Rule.REACH: (
@@ -83,7 +101,7 @@ def check_numbers(check: RuleCheck) -> str:
         return (
             _("No inspectors were given, so no teams were drawn") if no_teams else _("Turned off")
         )
-    text = _(_RULES[check.rule][1]).format(**check.figures)
+    text = worded(_RULES[check.rule][1], **check.figures)
     if (
         check.rule is Rule.CLASS_SHARE
         and check.met
@@ -93,6 +111,10 @@ def check_numbers(check: RuleCheck) -> str:
     return text
 
 
+def _percentage(share: float) -> str:
+    return localised(f"{100 * share:g}%")
+
+
 def terms_lines(terms: DrawRequest) -> list[tuple[str, str]]:
     """Each rule of a draw, and how it was set."""
     settings, off = terms.settings, _("Turned off")
@@ -100,7 +122,7 @@ def terms_lines(terms: DrawRequest) -> list[tuple[str, str]]:
     by_risk = _(
         "Class shares {shares}; odds follow the finding chance to the power {power}"
     ).format(
-        shares=_(", ").join(f"{letter} {100 * share:g}%" for letter, share in shares),
+        shares=_(", ").join(f"{letter} {_percentage(share)}" for letter, share in shares),
         power=settings.steepness,
     )
     intervals = off
@@ -110,8 +132,8 @@ def terms_lines(terms: DrawRequest) -> list[tuple[str, str]]:
         )
     return [
         (_("Period"), period_name(terms.period)),
-        (_("Number of visits"), f"{terms.visits:,}"),
-        (_("Random share"), f"{100 * settings.random_share:g}%"),
+        (_("Number of visits"), numeral(terms.visits)),
+        (_("Random share"), _percentage(settings.random_share)),
         (_("Selection by risk"), _("Top of the ranking") if settings.top_of_list else by_risk),
         *((_("Quota"), f"{quota_group(q)}: {quota_amount(q)}") for q in settings.quotas),
         (_("Cap on routine visits"), str(settings.cap)),
@@ -119,5 +141,5 @@ def terms_lines(terms: DrawRequest) -> list[tuple[str, str]]:
         (_("Follow-ups"), _("Applied") if settings.follow_ups else off),
         (_("Longest interval"), intervals),
         (_("Team size"), str(settings.team_size)),
-        (_("Inspectors"), f"{len(terms.inspectors):,}"),
+        (pgettext("how many", "Inspectors"), numeral(len(terms.inspectors))),
     ]

@@ -4,16 +4,14 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from engine.problems import Place, Problem
-from supervisor_app.language import _
+from supervisor_app.language import _, worded
 
 
 def message(problem: Problem) -> str:
     """What happened, and the remedy or what was done about it."""
     area = problem.kind.partition(".")[0]
     template = import_module(f"supervisor_app.wording.messages.{area}").MESSAGES[problem.kind]
-    if isinstance(template, str):
-        return _(template).format(**problem.details)
-    return str(template(**problem.details))
+    return worded(template, **problem.details)
 
 
 def place(where: Place) -> str:

@@ -7,7 +7,7 @@ from engine.tables.options import LEFT_OUT
 from engine.tables.problems import Severity
 from engine.tables.report import ColumnReport, Reading, TableReport, TableRole, YearFrom
 from engine.tables.sheets.column_names import UNIT
-from supervisor_app.language import N_, _, plural
+from supervisor_app.language import N_, _, ngettext
 from supervisor_app.wording.columns import column_label
 
 _ROLES = {
@@ -56,7 +56,7 @@ def year_span(years: Sequence[int]) -> str:
 
 
 def row_count(count: int) -> str:
-    return plural(count, "1 row", "{count:,} rows").format(count=count)
+    return ngettext("{count:,} row", "{count:,} rows", count).format(count=count)
 
 
 def table_summary(table: TableReport, several_files: bool) -> str:
@@ -96,4 +96,4 @@ def column_holds(column: ColumnReport) -> str:
 
 
 def _enterprises(count: int) -> str:
-    return plural(count, "1 enterprise", "{count:,} enterprises").format(count=count)
+    return ngettext("{count:,} enterprise", "{count:,} enterprises", count).format(count=count)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from engine.studies.risk import CLAIMS, INDICATION, UNKNOWN
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, numeral
 
 _REVIEW = N_("Review its environmental management and spending")
 _RISKS = {
@@ -65,4 +65,4 @@ def figure(value: float, grades: Sequence[str] = ()) -> str:
         return grades[min(max(math.floor(value + 0.5), 1), len(grades)) - 1]
     size = abs(value)
     decimals = 0 if size >= 1000 else 1 if size >= 10 else 3 if 0 < size < 0.1 else 2
-    return f"{value:z,.{decimals}f}"
+    return numeral(value, f"z,.{decimals}f")

@@ -10,7 +10,7 @@ from engine.studies.examples import ONE_INDUSTRY
 from engine.studies.risk import CLAIMS, INDICATION
 from engine.studies.study import OWN_HISTORY, DriverLevel, Study, StudyVerdict
 from engine.studies.targets import TargetScale
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.risks import figure, risk_label, risk_meaning
@@ -75,10 +75,10 @@ def shown(study: Study, value: float, *, recorded: bool = False) -> str:
     if scale is TargetScale.YES_NO:
         return (_("Yes") if value else _("No")) if recorded else percent(value)
     if study.code == INDICATION or (scale is TargetScale.LOG and recorded and value % 1 == 0):
-        return f"{value:,.0f}"
+        return numeral(value, ",.0f")
     if study.code == "innovation":
-        return f"{value:,.1f}"
-    return f"{value:z.2f}" if study.sides is not None else figure(value, study.target.grades)
+        return numeral(value, ",.1f")
+    return numeral(value, "z.2f") if study.sides is not None else figure(value, study.target.grades)
 
 
 def interval(study: Study, row: int) -> str:
@@ -141,7 +141,9 @@ def meaning(study: Study) -> str:
     """What the figure is. An indication comes with its formula."""
     if study.code == INDICATION:
         terms = zip(study.weights, study.drivers, strict=True)
-        formula = " + ".join(f"{weight:.3g} × {column_label(name)}" for weight, name in terms)
+        formula = " + ".join(
+            f"{numeral(weight, '.3g')} × {column_label(name)}" for weight, name in terms
+        )
     elif study.code == CLAIMS:
         formula = " − ".join(f"z({column_label(name)})" for name in study.drivers)
     else:
@@ -173,14 +175,20 @@ def verdict(study: Study) -> str:
     model, last = study.scores
     facts = {"year": study.year - 1, "count": model.rows}
     if study.verdict is StudyVerdict.NO_BETTER:
-        text = _(
-            "Tested on {year} ({count:,} enterprises), the forecast did no better than assuming "
-            "that nothing changes."
+        text = ngettext(
+            "Tested on {year} ({count:,} enterprise), the forecast did no better than "
+            "assuming that nothing changes.",
+            "Tested on {year} ({count:,} enterprises), the forecast did no better than "
+            "assuming that nothing changes.",
+            model.rows,
         )
         return text.format(**facts)
-    text = _(
-        "Tested on {year} ({count:,} enterprises), the forecast's typical error was {gain} "
-        "smaller than that of assuming that nothing changes."
+    text = ngettext(
+        "Tested on {year} ({count:,} enterprise), the forecast's typical error was {gain}"
+        " smaller than that of assuming that nothing changes.",
+        "Tested on {year} ({count:,} enterprises), the forecast's typical error was "
+        "{gain} smaller than that of assuming that nothing changes.",
+        model.rows,
     )
     gain = 1 - math.sqrt(model.error / last.error)
     return text.format(gain=percent(gain), **facts)

@@ -10,7 +10,7 @@ from engine.studies.study import Study
 from engine.studies.targets import TargetScale
 from engine.studies.tuning import Tuning
 from engine.tuning.optimisers import Optimiser
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.risks import figure
 from supervisor_app.wording.studies import target_label
@@ -106,7 +106,11 @@ def model_label(score: Score) -> str:
 def effect_sentence(study: Study, effect: Effect) -> str:
     is_chance = study.target.scale is TargetScale.YES_NO
     before, after = (
-        f"{each:.1%}" if is_chance else f"{each:z,.3f}" if abs(each) < 100 else figure(each)
+        numeral(each, ".1%")
+        if is_chance
+        else numeral(each, "z,.3f")
+        if abs(each) < 100
+        else figure(each)
         for each in (effect.before, effect.after)
     )
     text = _(
@@ -129,7 +133,11 @@ def modelled_label(inquiry: Inquiry, set_up: SetUp) -> str:
 
 
 def shape_label(shape: TreeSettings) -> str:
-    text = _("{trees} trees, learning rate {rate:.3g}, depth {depth}")
+    text = ngettext(
+        "{trees} tree, learning rate {rate:.3g}, depth {depth}",
+        "{trees} trees, learning rate {rate:.3g}, depth {depth}",
+        shape.trees,
+    )
     return text.format(trees=shape.trees, rate=shape.rate, depth=shape.depth)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.supervision.dossier import Dossier
-from supervisor_app.language import _
+from supervisor_app.language import ngettext
 from supervisor_app.wording.drivers import driver_label
 
 
@@ -27,7 +27,11 @@ def steps_of(labels: Sequence[str], pulls: Floats, base: float, most: int) -> St
     shown = order if len(order) <= most + 1 else order[:most]
     names, steps = [labels[at] for at in shown], pulls[shown].tolist()
     if len(shown) < len(order):
-        names.append(_("{count} smaller factors").format(count=len(order) - most))
+        names.append(
+            ngettext("{count} smaller factor", "{count} smaller factors", len(order) - most).format(
+                count=len(order) - most
+            )
+        )
         steps.append(float(pulls[order[most:]].sum()))
     return Steps(names, steps, base + np.cumsum([0, *steps]))
 

@@ -1,15 +1,27 @@
 """What goes into an installer, what is left out, and the licences that it carries."""
 
 import json
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 
 from installer.binaries import needed, newest_version, with_dependencies
 from installer.licences import collect_licences, is_gpl
-from installer.pruning import files_in, qt_modules, remove
+from installer.pruning import (
+    files_in,
+    prune_babel,
+    qt_modules,
+    qt_translations,
+    remove,
+    shipped_languages,
+)
 from installer.target import target
 from installer.tools import Failure, require
+from resources.catalogues import TRANSLATIONS
 
 
 def write(path, text=""):
@@ -97,6 +109,44 @@ def test_pruning_takes_test_suites_and_spares_what_libraries_import(tmp_path, sy
         write(path)
     remove(tmp_path, target(system).unused)
     assert files_in(tmp_path) == kept
+
+
+def test_babel_keeps_the_locales_of_the_catalogues_and_its_licences(site, tmp_path):
+    babel = distribution("babel")
+    for name in ("babel", f"babel-{babel.version}.dist-info"):
+        shutil.copytree(babel.locate_file(name), site / name)
+    shutil.copytree(TRANSLATIONS, site / "resources" / "translations")
+    # One inherits from another language, and the other is filed under a longer name.
+    for code in ("nb", "zh_TW"):
+        write(site / "resources" / "translations" / f"{code}.po")
+    prune_babel(site)
+
+    kept = {path.stem for path in (site / "babel" / "locale-data").glob("*.dat")}
+    assert kept >= {"root", "en", "zh", "nb", "no", "zh_Hant_TW"} and len(kept) < 20
+    script = """if True:
+        import os, babel.numbers
+        assert babel.__file__.startswith(os.getcwd())
+        for code in ("en", "zh", "nb", "zh_TW"):
+            print(ascii(babel.numbers.format_compact_decimal(2e6, locale=code)))
+    """
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=site, text=True)
+    assert said.split() == list(map(ascii, ["2M", "200万", "2\xa0mill.", "200萬"]))
+
+    collect_licences(tmp_path, site, tmp_path / "licences")
+    texts = files_in(tmp_path / "licences" / "wheels" / "babel")
+    assert {path.name for path in texts} == {"LICENSE", "LICENSE.unicode"}
+
+
+def test_a_missing_catalogue_stops_the_build(site):
+    with pytest.raises(Failure, match=r"lacks the catalogues for: .*zh"):
+        shipped_languages(site)
+
+
+def test_qt_keeps_its_own_texts_in_the_shipped_languages(tmp_path):
+    for name in ("qtbase_zh_CN", "qtbase_de", "qtbase_fr", "qtwebengine_de"):
+        write(tmp_path / "translations" / f"{name}.qm")
+    kept = qt_translations(tmp_path, ["en", "zh", "de_AT"])
+    assert {path.stem for path in kept} == {"qtbase_zh_CN", "qtbase_de"}
 
 
 def test_a_missing_tool_is_named_with_its_package(monkeypatch):

@@ -15,6 +15,7 @@ from engine.tables.cells.vocabulary import loose_key
 from engine.tables.files.unpacking import unpack
 from engine.tables.sources import Source
 from resources import FOLDER
+from resources.catalogues import further_spellings
 
 _HEADER_ROWS = 20
 _ASIDE = re.compile(r"[(（][^)）]*[)）]")
@@ -22,8 +23,7 @@ _ASIDE = re.compile(r"[(（][^)）]*[)）]")
 
 @dataclass(frozen=True)
 class Word:
-    en: str
-    zh: str
+    label: str
     also: tuple[str, ...] = ()
 
 
@@ -59,7 +59,7 @@ def form_words() -> Mapping[str, Mapping[str, Word]]:
 
 
 def meaning(topic: str, text: str) -> str | None:
-    """The key of a topic's word, written in either language."""
+    """The key of a topic's word, written in any language."""
     return _keys(topic).get(loose_key(_ASIDE.sub("", text[:100])))
 
 
@@ -97,4 +97,9 @@ def _rows(grid: Grid, columns: Mapping[str, int], header: int) -> Iterator[Row]:
 @cache
 def _keys(topic: str) -> Mapping[str, str]:
     words = form_words()[topic].items()
-    return {loose_key(text): key for key, w in words for text in (key, w.en, w.zh, *w.also)}
+    further = {
+        loose_key(text): key
+        for key, word in words
+        for text in further_spellings(f"form: {topic}", word.label)
+    }
+    return further | {loose_key(text): key for key, w in words for text in (key, w.label, *w.also)}

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 import msgspec
 
 from resources import FOLDER
+from resources.catalogues import further_spellings
 
 _FOLDER = FOLDER / "vocabulary"
 _INVISIBLE = re.compile(r"[\s\x00-\x1f\u200b-\u200f\u2060\ufe0f\ufeff]+")
@@ -33,8 +34,7 @@ class ColumnContent(StrEnum):
 class Term:
     """An entry of the vocabulary, whose key is a "known name". `columns.toml` has the fields."""
 
-    en: str
-    zh: str
+    label: str
     kind: ColumnContent | None = None
     headers: tuple[str, ...] = ()
     pattern: str = ""
@@ -149,8 +149,12 @@ def _headers() -> dict[str, tuple[str, int]]:
     found: dict[str, tuple[str, int]] = {}
     for name, term in terms().items():
         if term.kind:
-            for place, header in enumerate((name, term.en, term.zh, *term.headers)):
+            for place, header in enumerate((name, term.label, *term.headers)):
                 found.setdefault(loose_key(header), (name, place))
+    for name, term in terms().items():
+        if term.kind:
+            for header in further_spellings("column", term.label):
+                found.setdefault(loose_key(header), (name, 1))
     return found
 
 

@@ -11,37 +11,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from supervisor_app.folders import home
-from supervisor_app.language import localised, set_language, system_language
+from supervisor_app.language import _, set_language, system_language
 
 NAME = "precise-supervision"
 _LISTING = "share/files.txt"
 _COMMAND = f"bin/{NAME}"
-_TEXTS = {
-    "usage": {
-        "en": "Usage: install.sh [FOLDER], or uninstall.sh",
-        "zh": "用法：install.sh [文件夹]，或 uninstall.sh",
-    },
-    "installed": {
-        "en": "Precise Supervision is installed in {}. Open it from the applications menu.",
-        "zh": "精准监管已安装到 {}。可从应用程序菜单打开。",
-    },
-    "removed": {
-        "en": "Precise Supervision is removed. Your projects stay, with drafts and settings in {}.",
-        "zh": "精准监管已卸载。您的项目均已保留，草稿和设置仍在 {}。",
-    },
-    "open": {
-        "en": "Precise Supervision is still open. Close it, then try again.",
-        "zh": "精准监管仍在运行。请先将其关闭，然后重试。",
-    },
-    "taken": {
-        "en": "{} belongs to something else. Choose an empty folder.",
-        "zh": "{} 属于其他程序。请选择一个空文件夹。",
-    },
-    "unwritable": {
-        "en": "{} cannot be written. Choose a folder of your own, on a disk with room.",
-        "zh": "无法写入 {}。请选择您有权限且磁盘空间充足的文件夹。",
-    },
-}
 STILL_OPEN, BAD_FOLDER = 3, 4
 
 
@@ -51,7 +25,8 @@ def install(source: Path, folder: Path) -> None:
         ours = set(_listed(folder))
         for name in _listed(source):
             if name not in ours and os.path.lexists(folder / name):
-                _stop(BAD_FOLDER, "taken", folder / name)
+                text = _("{path} belongs to something else. Choose an empty folder.")
+                _stop(BAD_FOLDER, text.format(path=folder / name))
         folder.mkdir(parents=True, exist_ok=True)
         _remove_files(folder)
         # The list comes first, so that an interrupted copy can be replaced or removed.
@@ -69,7 +44,8 @@ def install(source: Path, folder: Path) -> None:
     for path in (kind, icon):
         shutil.copyfile(folder / "share" / path.name, path)
     _refresh_desktop()
-    print(localised(_TEXTS["installed"]).format(folder))
+    text = _("Precise Supervision is installed in {path}. Open it from the applications menu.")
+    print(text.format(path=folder))
 
 
 def uninstall(folder: Path) -> None:
@@ -79,7 +55,10 @@ def uninstall(folder: Path) -> None:
         for path in _registrations():
             path.unlink(missing_ok=True)
         _refresh_desktop()
-    print(localised(_TEXTS["removed"]).format(home()))
+    text = _(
+        "Precise Supervision is removed. Your projects stay, with drafts and settings in {path}."
+    )
+    print(text.format(path=home()))
 
 
 def registered_folder() -> Path | None:
@@ -122,7 +101,7 @@ def _listed(folder: Path) -> list[str]:
 def _remove_files(folder: Path) -> None:
     """Only what was installed. A folder stays if a user has saved something in it."""
     if _is_open(folder):
-        _stop(STILL_OPEN, "open")
+        _stop(STILL_OPEN, _("Precise Supervision is still open. Close it, then try again."))
     names = sorted(_listed(folder), key=lambda name: name == _LISTING)
     for name in names:
         (folder / name).unlink(missing_ok=True)
@@ -140,8 +119,8 @@ def _is_open(folder: Path) -> bool:
     return False
 
 
-def _stop(status: int, text: str, detail: object = "") -> None:
-    print(localised(_TEXTS[text]).format(detail), file=sys.stderr)
+def _stop(status: int, text: str) -> None:
+    print(text, file=sys.stderr)
     sys.exit(status)
 
 
@@ -157,9 +136,10 @@ def main(source: Path, arguments: list[str]) -> None:
             case ["uninstall"]:
                 uninstall(source)
             case _:
-                _stop(2, "usage")
+                _stop(2, _("Usage: install.sh [FOLDER], or uninstall.sh"))
     except OSError as error:
-        _stop(BAD_FOLDER, "unwritable", error.filename2 or error.filename)
+        text = _("{path} cannot be written. Choose a folder of your own, on a disk with room.")
+        _stop(BAD_FOLDER, text.format(path=error.filename2 or error.filename))
 
 
 if __name__ == "__main__":

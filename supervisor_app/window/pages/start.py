@@ -26,6 +26,7 @@ from supervisor_app.window.widgets.basics import (
     scrolling,
     tip,
 )
+from supervisor_app.wording.dates import date_and_time
 
 
 class StartPage(QWidget):
@@ -92,7 +93,7 @@ class StartPage(QWidget):
         unsaved = [path for path in drafts().newest_first() if path != self.open_path]
         recent: Sequence[Path] = recent_projects()
         for path in unsaved:
-            when = f"{datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
+            when = date_and_time(datetime.fromtimestamp(path.stat().st_mtime))
             text = _("Unsaved work from {time}").format(time=when)
             resume = button(text, partial(self.paths_chosen.emit, [path]), "link")
             remove = button(_("Discard"), partial(self._discard, path), "link")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from engine.supervision.assessment import CLASSES, Assessment
 from engine.supervision.comparison import class_counts
+from supervisor_app.language import numeral
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import row, tip
 from supervisor_app.window.widgets.cells import rounded
@@ -26,7 +27,7 @@ class ClassTile(QPushButton):
 
     def show_count(self, count: int, total: int) -> None:
         self.count, self._share = count, count / total
-        self.setAccessibleDescription(f"{count:,}")
+        self.setAccessibleDescription(numeral(count))
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -51,7 +52,7 @@ class ClassTile(QPushButton):
             font.setPixelSize(20)
             painter.setFont(font)
             painter.setPen(QColor(palette.text))
-            painter.drawText(figures, alignment(), f"{self.count:,}")
+            painter.drawText(figures, alignment(), numeral(self.count))
 
 
 class ClassTiles(QWidget):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats, Ints, stable_order
+from supervisor_app.language import numeral
 from supervisor_app.window.widgets.basics import tip
 from supervisor_app.wording.pinyin import text_order
 
@@ -55,7 +56,7 @@ def number_field(
     numbers = np.asarray(values, dtype=float)
 
     def text(row: int) -> str:
-        return "" if np.isnan(numbers[row]) else format(numbers[row], spec)
+        return "" if np.isnan(numbers[row]) else numeral(numbers[row], spec)
 
     return Field(header, text, width, lambda: numbers, **{"right": True, **more})
 

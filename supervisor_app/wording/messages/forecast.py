@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.forecasting.problems import ForecastNote
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, Nn_, _
 from supervisor_app.wording.columns import column_label
 
 
@@ -50,8 +50,11 @@ MESSAGES = {
             "average."
         )
     ),
-    ForecastNote.COLUMNS_LEFT_OUT: N_(
-        "Besides the indicators, the forecast uses the {kept} columns that tell most about the "
-        "following year, and leaves out {count}."
+    ForecastNote.COLUMNS_LEFT_OUT: Nn_(
+        "Besides the indicators, the forecast uses the one column that tells most about "
+        "the following year, and leaves out {count}.",
+        "Besides the indicators, the forecast uses the {kept} columns that tell most "
+        "about the following year, and leaves out {count}.",
+        "kept",
     ),
 }

@@ -1,22 +1,36 @@
 """Messages about plans, inspectors and returned results."""
 
 from engine.planning.problems import PlanningProblem as P
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, Nn_, _, ngettext
+from supervisor_app.wording.plans import visit_count
 
 
 def _too_few_visits(visits: int, least: int, **parts: int) -> str:
     names = {
-        "follow_ups": _("{count:,} follow-ups"),
+        "follow_ups": ngettext("{count:,} follow-up", "{count:,} follow-ups", parts["follow_ups"]),
         "intervals": _("{count:,} whose longest interval has run out"),
         "by_hand": _("{count:,} added by hand"),
         "quotas": _("{count:,} for the quotas"),
         "random": _("{count:,} for the random share"),
     }
     needs = [text.format(count=parts[name]) for name, text in names.items() if parts[name]]
-    return _(
-        "{visits:,} visits cannot hold what the rules require: {needs}. Plan at least {least:,} "
-        "visits, or ease one of these rules."
+    return ngettext(
+        "{visits:,} visit cannot hold what the rules require: {needs}. Plan at least "
+        "{least:,} visits, or ease one of these rules.",
+        "{visits:,} visits cannot hold what the rules require: {needs}. Plan at least "
+        "{least:,} visits, or ease one of these rules.",
+        visits,
     ).format(visits=visits, needs=_(", ").join(needs), least=least)
+
+
+def _too_little_capacity(visits: int, need: int, have: int, most: int) -> str:
+    return ngettext(
+        "{visits:,} visit needs {need:,} inspector-visits; you have {have:,}. Plan at "
+        "most {most}, or add inspectors or capacity.",
+        "{visits:,} visits need {need:,} inspector-visits; you have {have:,}. Plan at "
+        "most {most}, or add inspectors or capacity.",
+        visits,
+    ).format(visits=visits, need=need, have=have, most=visit_count(most))
 
 
 def _passed_over(count: int, regions: str) -> str:
@@ -33,38 +47,56 @@ MESSAGES = {
         "The plan's setting “{setting}” is impossible. A plan has 1 to 500,000 visits, a team has "
         "at least two inspectors, and the class shares add up to 100%."
     ),
-    P.TOO_FEW_ENTERPRISES: N_(
-        "A plan visits an enterprise once, and only {most:,} of the {register:,} in the register "
-        "can be visited (not those at the cap, shut down or removed). {visits:,} visits are too "
-        "many: plan at most {most:,}."
+    P.TOO_FEW_ENTERPRISES: Nn_(
+        "A plan visits an enterprise once, and only {most:,} of the {register:,} in the "
+        "register can be visited (not those at the cap, shut down or removed). {visits:,}"
+        " visit is too many: plan at most {most:,}.",
+        "A plan visits an enterprise once, and only {most:,} of the {register:,} in the "
+        "register can be visited (not those at the cap, shut down or removed). {visits:,}"
+        " visits are too many: plan at most {most:,}.",
+        "visits",
     ),
     P.TOO_FEW_VISITS: _too_few_visits,
-    P.QUOTA_UNREACHABLE: N_(
-        "Quota {quota} needs {need:,} visits, but only {most:,} of its group can be drawn. Lower "
-        "the quota, raise the cap or turn off the positive list."
+    P.QUOTA_UNREACHABLE: Nn_(
+        "Quota {quota} needs {need:,} visit, but only {most:,} of its group can be drawn."
+        " Lower the quota, raise the cap or turn off the positive list.",
+        "Quota {quota} needs {need:,} visits, but only {most:,} of its group can be "
+        "drawn. Lower the quota, raise the cap or turn off the positive list.",
+        "need",
     ),
-    P.TOO_FEW_INSPECTORS: N_(
-        "A team needs {size} inspectors, and the list has {count}. Add inspectors."
+    P.TOO_FEW_INSPECTORS: Nn_(
+        "A team needs {size} inspector, and the list has {count}. Add inspectors.",
+        "A team needs {size} inspectors, and the list has {count}. Add inspectors.",
+        "size",
     ),
-    P.TOO_LITTLE_CAPACITY: N_(
-        "{visits:,} visits need {need:,} inspector-visits; you have {have:,}. Plan at most "
-        "{most:,} visits, or add inspectors or capacity."
+    P.TOO_LITTLE_CAPACITY: _too_little_capacity,
+    P.REGIONS_FULL: Nn_(
+        "Within the inspectors' regions, recusals and capacity, teams were found for only"
+        " {most:,} of {visits:,} visit. Plan fewer visits, add inspectors, or let some "
+        "work in any region.",
+        "Within the inspectors' regions, recusals and capacity, teams were found for only"
+        " {most:,} of {visits:,} visits. Plan fewer visits, add inspectors, or let some "
+        "work in any region.",
+        "visits",
     ),
-    P.REGIONS_FULL: N_(
-        "Within the inspectors' regions, recusals and capacity, teams were found for only "
-        "{most:,} of {visits:,} visits. Plan fewer visits, add inspectors, or let some work in "
-        "any region."
-    ),
-    P.NO_TEAM: N_(
-        "Enterprise {id} must be visited, but its region has no {size} inspectors who have "
-        "capacity left and are not recused. Add an inspector, or remove the enterprise by hand."
+    P.NO_TEAM: Nn_(
+        "Enterprise {id} must be visited, but its region has no inspector who has "
+        "capacity left and is not recused. Add an inspector, or remove the enterprise by "
+        "hand.",
+        "Enterprise {id} must be visited, but its region has no {size} inspectors who "
+        "have capacity left and are not recused. Add an inspector, or remove the "
+        "enterprise by hand.",
+        "size",
     ),
     P.NO_REASON: N_("A change by hand needs a reason."),
     P.NOT_REGISTERED: N_("No enterprise in the register has the ID “{id}”. Check the ID."),
     P.ADDED_SHUT: N_("Enterprise {id} was reported shut down. Restore it on the Results page."),
-    P.ADDED_OVER_CAP: N_(
-        "Enterprise {id} has had its {cap} routine visits this year. Raise the cap, or add it as "
-        "a visit after a complaint if it is one."
+    P.ADDED_OVER_CAP: Nn_(
+        "Enterprise {id} has had its one routine visit this year. Raise the cap, or add "
+        "it as a visit after a complaint if it is one.",
+        "Enterprise {id} has had its {cap} routine visits this year. Raise the cap, or "
+        "add it as a visit after a complaint if it is one.",
+        "cap",
     ),
     P.ALREADY_PLANNED: N_("Enterprise {id} is already in this plan."),
     P.ALREADY_VISITED: N_("The visit to enterprise {id} has a result, so it stays in the plan."),
@@ -130,9 +162,13 @@ MESSAGES = {
         "There is no Results sheet here. Load a copy of the plan's Results sheet, with its "
         "headers unchanged."
     ),
-    P.UNKNOWN_PLAN: N_(
-        "Plan {code} is not in this project, so its rows ({count:,}) were not loaded. Open the "
-        "project that drew it, or draw it here with its recorded seed and settings."
+    P.UNKNOWN_PLAN: Nn_(
+        "Plan {code} is not in this project, so its row was not loaded. Open the project "
+        "that drew it, or draw it here with its recorded seed and settings.",
+        "Plan {code} is not in this project, so its rows ({count:,}) were not loaded. "
+        "Open the project that drew it, or draw it here with its recorded seed and "
+        "settings.",
+        "count",
     ),
     P.UNKNOWN_VISIT: N_(
         "“{id}” is not a visit of the plan, so the row was not loaded. Check the ID and the plan's "

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 
 from engine.studies.problems import StudyProblem
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, Nn_, _
 from supervisor_app.wording.columns import column_label
 
 
 def _about(template: str) -> Callable[..., str]:
     """`column` holds one name, or several on lines of their own."""
 
-    def worded(column: str, **details: object) -> str:
+    def sentence(column: str, **details: object) -> str:
         labels = (_("“{name}”").format(name=column_label(name)) for name in column.split("\n"))
         name = column.split("\n")[0]
         return _(template).format(column=_(", ").join(labels), name=name, **details)
 
-    return worded
+    return sentence
 
 
 MESSAGES = {
@@ -74,5 +74,9 @@ MESSAGES = {
     StudyProblem.LEFT_OUT: _about(
         N_("Enterprises with no recent {column} and no figures to go on are left out ({count:,}).")
     ),
-    StudyProblem.SAMPLED: N_("The model learnt from a random {count:,} of the {total:,} cases."),
+    StudyProblem.SAMPLED: Nn_(
+        "The model learnt from a random {count:,} of the {total:,} case.",
+        "The model learnt from a random {count:,} of the {total:,} cases.",
+        "total",
+    ),
 }

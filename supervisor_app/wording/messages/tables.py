@@ -1,10 +1,8 @@
 """Messages about files that were read, or could not be."""
 
-from collections.abc import Callable
-
 from engine.tables.cells.vocabulary import ColumnContent
 from engine.tables.problems import TableProblem
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, Message, Nn_, _, ngettext
 from supervisor_app.wording.columns import column_label
 
 _UNREADABLE = {
@@ -31,12 +29,20 @@ def _stands_for(column: str) -> str:
 
 def _more(of: TableProblem, column: str, count: int) -> str:
     if column:
-        text = _("{count:,} more like the above in “{column}” are not listed.")
+        text = ngettext(
+            "{count:,} more like the above in “{column}” is not listed.",
+            "{count:,} more like the above in “{column}” are not listed.",
+            count,
+        )
         return text.format(count=count, column=column)
-    return _("{count:,} more like the above are not listed.").format(count=count)
+    return ngettext(
+        "{count:,} more like the above is not listed.",
+        "{count:,} more like the above are not listed.",
+        count,
+    ).format(count=count)
 
 
-MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
+MESSAGES: dict[TableProblem, Message] = {
     TableProblem.SKIPPED: _skipped,
     TableProblem.UNREADABLE: _unreadable,
     TableProblem.MORE: _more,
@@ -185,9 +191,12 @@ MESSAGES: dict[TableProblem, str | Callable[..., str]] = {
         "This holds a plan's Results sheet, not a yearly table. Open the project that drew the "
         "plan, and load it on the Results page."
     ),
-    TableProblem.THIN_YEAR: N_(
-        "Only {count:,} enterprises have a row for {year}, against {before:,} the year before, "
-        "and only they will be ranked. Load a list of sites to rank everyone."
+    TableProblem.THIN_YEAR: Nn_(
+        "Only {count:,} enterprise has a row for {year}, against {before:,} the year "
+        "before, and only it will be ranked. Load a list of sites to rank everyone.",
+        "Only {count:,} enterprises have a row for {year}, against {before:,} the year "
+        "before, and only they will be ranked. Load a list of sites to rank everyone.",
+        "count",
     ),
     TableProblem.NOT_DATA: N_("“{text}” is a total or a note, and was left out."),
     TableProblem.REPEAT: N_("The row repeats another exactly, and was counted once."),

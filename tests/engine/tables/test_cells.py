@@ -18,6 +18,7 @@ from engine.tables.cells.values import (
 )
 from engine.tables.cells.vocabulary import recognise, terms
 from engine.tables.sheets.headings import heading
+from resources.catalogues import catalogue
 
 FRAGMENTS = [
     "2019",
@@ -223,8 +224,11 @@ def test_headers(header, known):
 
 
 def test_every_label_is_read_back_as_its_own_column():
+    chinese = catalogue("zh").forms
     read_back = {
-        name: {recognise(label)[0] for label in (name, term.en, term.zh)}
+        name: {
+            recognise(label)[0] for label in (name, term.label, chinese["column", term.label][0])
+        }
         for name, term in terms().items()
         if term.kind
     }

@@ -181,6 +181,27 @@ def test_a_mistyped_command_line_exits_with_2(arguments):
     assert stop.value.code == 2
 
 
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ("rank", "缺少必需的参数："),
+        ("rank t.csv --out o.csv --nonsense", "无法识别的参数：--nonsense"),
+        ("rank t.csv --out", "参数 --out：需要一个"),
+        ("rank t.csv --out o.csv --method x", "参数 --method：无效的选项：'x'（可选 "),
+        ("rank t.csv --out o.csv --s", "选项不明确：--s 可能是 "),
+        ("rank t.csv --out o.csv --shap=1", "参数 --shap：不接受取值 '1'"),
+        ("rank t.csv --out o.csv --weight EVA", "参数 --weight："),
+        ("plan t.csv --out o.csv --visits x", "参数 --visits：无效的 int 值：'x'"),
+    ],
+)
+def test_a_mistake_is_explained_in_chinese_when_asked(capsys, arguments, error):
+    with pytest.raises(SystemExit):
+        main([*arguments.split(), "--language", "zh"])
+    text = capsys.readouterr().err
+    assert text.startswith("用法：precise-supervision") and f"：错误：{error}" in text
+    assert not re.search(r"\b(usage|error|argument|invalid|expected)", text)
+
+
 def test_being_about_average_is_never_a_reason(rank, files):
     assert not rank(*files)["reasons"].str.contains("about average").any()
 

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from engine.jobs.sample import sample_sources
 from engine.project.project import Project
 from engine.tables.sources import Source
-from supervisor_app.language import LANGUAGES, catalogue
+from resources.catalogues import catalogue, languages
 from supervisor_app.window.manual import MANUAL, Manual, chapters
 from supervisor_app.window.rail import STOPS
 from tests.window import close_window, load, open_window, settle, shown_text, visit
@@ -31,6 +31,7 @@ from tests.window import close_window, load, open_window, settle, shown_text, vi
 WORKING_PAGES = [name for name in STOPS if name not in ("start", "data")]
 INPUTS = (QAbstractButton, QComboBox, QLineEdit, QAbstractSpinBox, QSlider, QPlainTextEdit)
 # A 1366x768 laptop, and 1920x1080 at 150% and at 200%, less the title bar and the task bar.
+MANUALS = [code for code in languages() if (MANUAL / f"{code}.md").exists()]
 SCREENS = [(1366, 700), (1280, 650), (960, 480)]
 
 
@@ -81,7 +82,7 @@ def test_a_page_says_what_to_do_when_empty_working_or_failed(window, name):
     assert "firms.csv" in shown_text(page) and page.placeholder.button.text() == "Go to Data"
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", languages())
 def test_every_view_fits_is_named_takes_the_keyboard_and_speaks_the_language(qapp, language):
     window, faults = open_window(language), set()
     load(window, Project(sample_sources(language, enterprises=200)))
@@ -119,7 +120,7 @@ def test_the_manual_opens_at_the_page_in_view(window):
     manual.close()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", MANUALS)
 def test_the_manual_has_every_chapter_and_picture(language):
     found = chapters(language)
     assert len(found) == len(chapters("en")) >= len(STOPS)
@@ -127,9 +128,12 @@ def test_the_manual_has_every_chapter_and_picture(language):
     assert len(pictures) >= len(STOPS) and all((MANUAL / each).is_file() for each in pictures)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", MANUALS)
 def test_the_manual_names_controls_as_the_window_does(language):
-    words = catalogue("zh").values() if language == "zh" else catalogue("zh")
+    if language == "en":
+        words = [english for _context, english in catalogue("zh").forms]
+    else:
+        words = [text for forms in catalogue(language).forms.values() for text in forms]
     known = {re.sub(r"…| ?[(（].*", "", each) for each in words}
     bold = set(re.findall(r"\*\*(.+?)\*\*", "".join(chapters(language))))
     assert bold and {each for each in bold - known if "Ctrl+" not in each} == set()

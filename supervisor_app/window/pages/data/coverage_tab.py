@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine.arrays import Floats
 from engine.tables.options import LastYear
 from engine.tables.panel import Panel
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, numeral
 from supervisor_app.window.theme import GAP, colours
 from supervisor_app.window.widgets.basics import Choice, column, label, row
 from supervisor_app.window.widgets.cells import rounded
@@ -79,7 +79,7 @@ def _year_field(year: int, counts: Floats, width: int) -> Field:
 
     def text(at: int) -> str:
         if not at:
-            return f"{counts[0]:,.0f}"
+            return numeral(counts[0], ",.0f")
         return percent(counts[at] / counts[0]) if counts[at] else "–"
 
     def paint(painter: QPainter, cell: QRect, at: int) -> None:
@@ -96,6 +96,6 @@ def _year_field(year: int, counts: Floats, width: int) -> Field:
         width,
         right=True,
         paint=paint,
-        detail=lambda at: f"{counts[at]:,.0f}",
+        detail=lambda at: numeral(counts[at], ",.0f"),
         sortable=False,
     )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit,
 from engine.indicators import Indicator, Kind, as_indicator, built_in
 from engine.supervision.rules import MAX_WEIGHT, Rules
 from engine.tables.panel import Panel
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.window.theme import GAP
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -75,9 +75,11 @@ class IndicatorsTab(QWidget):
             line.follow(rules, panel)
         self._search.setVisible(len(names) > _MOST_LINES or bool(wanted))
         self._all.setEnabled(any(rules.indicator(name) is None for name in self._lines))
-        more = _("{count:,} more columns: find them by name.").format(
-            count=len(found) - _MOST_LINES
-        )
+        more = ngettext(
+            "{count:,} more column: find it by name.",
+            "{count:,} more columns: find them by name.",
+            len(found) - _MOST_LINES,
+        ).format(count=len(found) - _MOST_LINES)
         none = _(
             "No column holds only yes and no. Check on the Files tab how the columns were read."
         )
@@ -192,7 +194,7 @@ class _Line(QObject):
 
     def _set_weight(self, weight: float) -> None:
         rules = self._rules.with_weight(self._name, weight)
-        subject = f"{column_label(self._name)}: {weight:g}"
+        subject = f"{column_label(self._name)}: {numeral(weight, 'g')}"
         self._workspace.edit(N_("Changed a weight"), subject, merge=True, rules=rules)
 
     def _set_label(self) -> None:

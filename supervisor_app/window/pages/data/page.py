@@ -6,7 +6,7 @@ from engine.problems import Place
 from engine.supervision.problems import RulesProblem
 from engine.tables.panel import Panel
 from engine.tables.problems import Severity, severity
-from supervisor_app.language import _, plural
+from supervisor_app.language import _, ngettext, numeral, pgettext
 from supervisor_app.reports.template import template_sheets
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
@@ -60,7 +60,7 @@ class DataPage(Page):
         self.tabs.addTab(self._files, _("Files"))
         self.tabs.addTab(self._indicators, _("Indicators"))
         self.tabs.addTab(self._coverage, _("Coverage"))
-        self.tabs.addTab(self._problems, _("Problems"))
+        self.tabs.addTab(self._problems, pgettext("in the files", "Problems"))
         self.tabs.addTab(self._names, _("Names to confirm"))
         self.tabs.currentChanged.connect(self.refresh)
         self.body.addWidget(self._banner)
@@ -121,10 +121,10 @@ class DataPage(Page):
             text = describe_all(workspace.failure)
         elif refused:
             role = "caution"
-            text = plural(
-                len(refused),
+            text = ngettext(
                 "{first} could not be read. The other tables were.",
                 "{count:,} tables, such as {first}, could not be read. The others were.",
+                len(refused),
             ).format(count=len(refused), first=place(refused[0]))
         # While the ticks take effect, the list must not move under the pointer.
         if text or self.tabs.currentWidget() is not self._indicators or self._banner.isHidden():
@@ -148,10 +148,12 @@ class DataPage(Page):
 
     def _count(self, panel: Panel, names: int) -> None:
         for tab, title, count in (
-            (self._problems, _("Problems"), len(panel.problems)),
+            (self._problems, pgettext("in the files", "Problems"), len(panel.problems)),
             (self._names, _("Names to confirm"), names),
         ):
-            self.tabs.setTabText(self.tabs.indexOf(tab), f"{title} ({count:,})" if count else title)
+            self.tabs.setTabText(
+                self.tabs.indexOf(tab), f"{title} ({numeral(count)})" if count else title
+            )
         self.tabs.setTabVisible(self.tabs.indexOf(self._names), bool(names))
 
     def _show_place(self, where: Place) -> None:

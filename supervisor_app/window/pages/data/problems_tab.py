@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.problems import Problem
 from engine.tables.problems import TableProblem
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.reports.reading_problems import problem_columns, problems_sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
@@ -36,7 +36,9 @@ class ProblemsTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._problems: tuple[Problem, ...] = ()
-        self._table = TableView(_("Problems"), _("Nothing was wrong with these files."))
+        self._table = TableView(
+            pgettext("in the files", "Problems"), _("Nothing was wrong with these files.")
+        )
         self._table.current_changed.connect(self._spell_out)
         self._table.row_activated.connect(self._open)
         self._detail = label(role="info", wrap=True)

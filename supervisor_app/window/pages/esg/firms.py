@@ -9,7 +9,7 @@ from engine.arrays import Ints
 from engine.studies.risk import HIGH, LOW, MEDIUM
 from engine.studies.study import Study
 from supervisor_app.charts.study import claims_and_performance, firm_waterfall
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral, pgettext
 from supervisor_app.reports.study_columns import applies, study_columns
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import StudyTab
@@ -50,7 +50,9 @@ class FirmsTab(StudyTab):
         self.search.textChanged.connect(self._filter)
         bands = [(_("Risk: {band}").format(band=band_label(n)), n) for n in (HIGH, MEDIUM, LOW)]
         self.band = Choice[int | None](
-            _("Risk"), [(_("Every risk band"), None), *bands], self._filter
+            pgettext("greenwashing or ESG risk", "Risk"),
+            [(_("Every risk band"), None), *bands],
+            self._filter,
         )
         self._count = label(role="muted")
         self.table = TableView(_("Enterprises in the study"), _("No enterprise matches."))
@@ -115,7 +117,7 @@ class FirmsTab(StudyTab):
         if study.levels is not None and self.band.value is not None:
             kept &= study.levels == self.band.value
         self.table.show_rows(self._fields, study.order[kept[study.order]])
-        self._count.setText(f"{int(kept.sum()):,} / {len(kept):,}")
+        self._count.setText(f"{numeral(int(kept.sum()))} / {numeral(len(kept))}")
 
     def _explain(self, at: int) -> None:
         if (listed := self.open_study.listed) is None or not 0 <= at < len(listed.study.firms):

@@ -9,7 +9,7 @@ from engine.studies.scenarios import (
     subgroups,
     what_if,
 )
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.study_tables import effects_sheet, subgroups_sheet
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
@@ -42,7 +42,9 @@ class ScenariosTab(StudyTab):
         self.set_up = SetUpChoice(open_study, self._renew)
         self.split = Choice[str](_("Split by"), chosen=self._split)
         self.lever = Choice[tuple[str, ...]](_("What changes"), chosen=self._ask)
-        self.change = Choice(_("By how much"), [(f"{c:+.0%}", c) for c in _CHANGES], self._ask)
+        self.change = Choice(
+            _("By how much"), [(numeral(c, "+.0%"), c) for c in _CHANGES], self._ask
+        )
         self.change.show_value(0.2)
         for each in (self.split, self.lever):
             each.setMinimumWidth(260)

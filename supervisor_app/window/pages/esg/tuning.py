@@ -15,7 +15,7 @@ from engine.studies.tuning import QUICK, Budget, Tuning
 from engine.tuning.optimisers import Optimiser
 from engine.tuning.search import Effort
 from supervisor_app.charts.study import convergence
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext, pgettext
 from supervisor_app.reports.study_tables import tuning_sheet
 from supervisor_app.window.pages.esg.open_study import ListedStudy, OpenStudy
 from supervisor_app.window.pages.esg.tab import StudyTab, sheet_card
@@ -53,9 +53,18 @@ class TuningTab(StudyTab):
             _("Optimiser"), [*singly, (_("Compare all six"), tuple(Optimiser))]
         )
         budgets = [
-            (_("Up to {count} seconds").format(count=30), (QUICK, 30.0)),
-            (_("Up to {count} minutes").format(count=2), (QUICK, 120.0)),
-            (_("Up to {count} minutes").format(count=10), (Effort(), 600.0)),
+            (
+                ngettext("Up to {count} second", "Up to {count} seconds", 30).format(count=30),
+                (QUICK, 30.0),
+            ),
+            (
+                ngettext("Up to {count} minute", "Up to {count} minutes", 2).format(count=2),
+                (QUICK, 120.0),
+            ),
+            (
+                ngettext("Up to {count} minute", "Up to {count} minutes", 10).format(count=10),
+                (Effort(), 600.0),
+            ),
             (_("The paper's budget: 20 agents, 100 steps"), (Effort(), math.inf)),
         ]
         self.budget = Choice[tuple[Effort, float]](_("Time allowed"), budgets)
@@ -102,7 +111,7 @@ class TuningTab(StudyTab):
         self._task.work_out(
             Value("search", (PANEL,), search),
             lambda _nothing: self._keep(),
-            _("Tuning"),
+            pgettext("work in progress", "Tuning"),
             self._refused,
             self._keep,
         )

@@ -9,7 +9,7 @@ from engine.planning.settings import MOST_VISITS
 from engine.progress import Progress, part
 from engine.session.evidence import EVIDENCE, EVIDENCE_SUMMARY, EXPERIMENTS, PATTERNS, VISITS
 from engine.session.parts import FILE_NAMES
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.evidence import evidence_sheets, groupings
 from supervisor_app.reports.experiments import experiment_sheets
 from supervisor_app.reports.workbook import write_workbook
@@ -42,7 +42,7 @@ class EvidencePage(Page):
         self.tabs = QTabWidget()
         self._views: list[tuple[QStackedWidget, Placeholder]] = []
         for title, view in (
-            (_("Result"), self.result),
+            (pgettext("of the test on past years", "Result"), self.result),
             (_("Methods compared"), self.methods),
             (_("Who is drawn"), self.burden),
         ):

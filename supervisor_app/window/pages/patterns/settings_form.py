@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from engine.factorisation.settings import DEFAULTS, LIMITS, FactorisationSettings
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.window.widgets.basics import STRETCH, button, column, label, row
 from supervisor_app.window.widgets.inputs import Number
 
@@ -68,14 +68,14 @@ class SettingsForm(QWidget):
         self._in_force = DEFAULTS
         self.numbers = {name: _Number(name, _(texts[0])) for name, texts in _NUMBERS.items()}
         self.polish = QCheckBox()
-        self.polish.setAccessibleName(_("Polish"))
+        self.polish.setAccessibleName(pgettext("refine the patterns", "Polish"))
         self.apply = button(_("Apply and forecast again"), lambda: applied(self.settings))
         self.restore = button(_("Restore the defaults"), lambda: self._restore(applied), "link")
         lines: list[tuple[str, QWidget, str]] = [
             (_(title), self.numbers[name], _(help)) for name, (title, help) in _NUMBERS.items()
         ]
         explained = _("Search further for the best patterns. The test above shows it on and off.")
-        lines.append((_("Polish"), self.polish, explained))
+        lines.append((pgettext("refine the patterns", "Polish"), self.polish, explained))
         grid = QGridLayout()
         grid.setHorizontalSpacing(12)
         grid.setColumnStretch(2, 1)

@@ -8,7 +8,7 @@ from engine.planning.period import Period
 from engine.planning.settings import Action, HandEdit
 from engine.problems import Refusal
 from engine.session.plans import amended
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
@@ -52,7 +52,9 @@ class HandDialog(QDialog):
         self.complaint.setVisible(False)
         self._failure = label(role="bad", wrap=True)
         self._failure.hide()
-        self.confirm = button(_("Add") if adding else _("Remove"), self._apply, "primary")
+        self.confirm = button(
+            _("Add") if adding else pgettext("from a plan", "Remove"), self._apply, "primary"
+        )
         self.confirm.setDefault(True)
         note = _("The rest of a drawn plan stays as it is, and any later draw keeps this change.")
         fields = (self.query, self.enterprise, self.reason, self.complaint, self._failure)

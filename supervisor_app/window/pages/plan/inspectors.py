@@ -16,7 +16,7 @@ from engine.planning.plan import Plan
 from engine.planning.settings import Inspector
 from engine.planning.summary import loads
 from engine.tables.sources import load_sources
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.reports.columns import PLAIN, TEXT, Column
 from supervisor_app.reports.sheets import Sheet
 from supervisor_app.reports.workbook import write_workbook
@@ -57,7 +57,7 @@ class InspectorsTab(QWidget):
             box.returnPressed.connect(self._enter)
         self._add = button(_("Add"), self._add_typed)
         self._update = button(_("Update"), self._update_chosen)
-        self._remove = button(_("Remove"), self._remove_chosen)
+        self._remove = button(pgettext("from a list", "Remove"), self._remove_chosen)
         about = _(
             "Teams are drawn at random, within each inspector's region, capacity and recusals."
         )

@@ -13,7 +13,7 @@ from engine.planning.audit.replay_data import ReplayData, read_replay_data
 from engine.progress import Progress
 from engine.session.plans import workbook_verified
 from engine.tables.sources import load_sources
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.window.dialogs import ask_files
 from supervisor_app.window.tasks import Task
 from supervisor_app.window.widgets.basics import (
@@ -54,9 +54,11 @@ class RecordTab(QWidget):
         plans, edits = fieldwork.plans, fieldwork.edits
         in_force = [fieldwork.in_force[each.period] is each for each in plans]
         draws = [
-            text_field(_("Plan"), [each.code for each in plans], 140),
+            text_field(pgettext("a plan's code", "Plan"), [each.code for each in plans], 140),
             text_field(
-                _("Standing"), [_("In force") if f else _("Superseded") for f in in_force], 100
+                pgettext("whether a plan is in force", "Standing"),
+                [_("In force") if f else _("Superseded") for f in in_force],
+                100,
             ),
             text_field(_("Time of the draw"), [each.record.time[:19] for each in plans], 160),
             number_field(_("Visits"), [len(each.visits) for each in plans]),

@@ -9,7 +9,7 @@ from engine.planning.period import Period
 from engine.planning.plan import Plan, SelectedBy, Visit
 from engine.progress import Progress, unwatched
 from engine.supervision.assessment import CLASSES
-from supervisor_app.language import _
+from supervisor_app.language import _, ngettext
 from supervisor_app.reports.visit_columns import explained_columns
 from supervisor_app.window.pages.plan.by_hand import HandDialog
 from supervisor_app.window.pages.plan.exports import PlanExports
@@ -20,9 +20,10 @@ from supervisor_app.window.widgets.inputs import fill, text_box
 from supervisor_app.window.widgets.table import TableView
 from supervisor_app.window.widgets.table_model import Field
 from supervisor_app.window.workspace import Workspace
+from supervisor_app.wording.dates import month_name
 from supervisor_app.wording.measures import class_title
 from supervisor_app.wording.pinyin import Finder
-from supervisor_app.wording.plans import month_name, selected_label
+from supervisor_app.wording.plans import selected_label
 from supervisor_app.wording.plans_visits import ExplainedVisit, explained_visits
 from supervisor_app.wording.risks import risk_label
 
@@ -152,9 +153,9 @@ class ScheduleTab(QWidget):
     def _selection(self) -> str:
         chosen = [c.currentText() for c, _test in self._filters if c.currentIndex() > 0]
         chosen += [f"“{text}”"] if (text := self._search.text().strip()) else []
-        count = _("{shown:,} of {total:,} visits").format(
-            shown=len(self.table.rows), total=len(self._explained)
-        )
+        count = ngettext(
+            "{shown:,} of {total:,} visit", "{shown:,} of {total:,} visits", len(self._explained)
+        ).format(shown=len(self.table.rows), total=len(self._explained))
         order = self.table.array.sorted_by
         chosen += [_("sorted by {column}").format(column=order[0])] if order else []
         return _("; ").join([count, *chosen])

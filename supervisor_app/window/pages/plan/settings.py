@@ -16,7 +16,7 @@ from engine.planning.settings import (
     with_share,
 )
 from engine.supervision.assessment import CLASSES
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, localised, pgettext
 from supervisor_app.window.widgets.basics import (
     STRETCH,
     Choice,
@@ -87,7 +87,11 @@ class SettingsTab(QWidget):
     def _draw_card(self) -> QWidget:
         title = _("Random share")
         random = Number(
-            title, 0, 100, lambda n: self._set(title, f"{n:g}%", random_share=n / 100), "%"
+            title,
+            0,
+            100,
+            lambda n: self._set(title, localised(f"{n:g}%"), random_share=n / 100),
+            "%",
         )
         self._shows.append(lambda settings: random.show_value(100 * settings.random_share))
         fair = _("Drawn with equal odds. It keeps everyone inspectable, and measures the forecast.")
@@ -112,7 +116,7 @@ class SettingsTab(QWidget):
 
         def changed(percent: float) -> None:
             shares = with_share(self._settings.class_shares, level, percent / 100)
-            self._set(title, f"{percent:g}%", class_shares=shares)
+            self._set(title, localised(f"{percent:g}%"), class_shares=shares)
 
         number = Number(title, 0, 100, changed, "%")
         self._shows.append(lambda settings: number.show_value(100 * settings.class_shares[level]))
@@ -176,7 +180,7 @@ class SettingsTab(QWidget):
     def _quota_card(self) -> QWidget:
         groups = [(_("All enterprises"), ("", False)), (_("Key polluters"), ("", True))]
         groups += [(class_title(letter), (letter, False)) for letter in CLASSES]
-        self._group = Choice(_("Group"), groups)
+        self._group = Choice(pgettext("to which a quota applies", "Group"), groups)
         self._region = Choice(_("Region"), [(_("Any region"), "")])
         self._region.setMaximumWidth(220)
         self._amount = Number(_("Quota"), 0.1, MOST_VISITS, decimals=1)
@@ -202,7 +206,9 @@ class SettingsTab(QWidget):
         clear(self._quotas)
         for at, quota in enumerate(settings.quotas):
             text = label(f"{at + 1}. {quota_group(quota)}: {quota_amount(quota)}", wrap=True)
-            remove = button(_("Remove"), partial(self._remove_quota, quota), "link")
+            remove = button(
+                pgettext("from a list", "Remove"), partial(self._remove_quota, quota), "link"
+            )
             self._quotas.addLayout(row((text, 1), remove))
 
     def _add_quota(self) -> None:

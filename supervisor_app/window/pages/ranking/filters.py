@@ -12,7 +12,7 @@ from engine.arrays import ABSENT, Bools
 from engine.studies.risk import HIGH
 from engine.supervision.assessment import NO_VETO, Assessment
 from engine.supervision.comparison import FIRM
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.window.pages.ranking.details import Grouping, RankingDetails
 from supervisor_app.window.theme import colours, icon
 from supervisor_app.window.widgets.basics import Choice, row
@@ -48,7 +48,7 @@ class Filters(QWidget):
         self.search.textChanged.connect(self.changed)
         self.region: Choice[int] = Choice(_("Region"), chosen=self._chosen)
         self.industry: Choice[int] = Choice(_("Industry"), chosen=self._chosen)
-        self.subset: Choice[str] = Choice(_("Show"), chosen=self._chosen)
+        self.subset: Choice[str] = Choice(pgettext("name of a filter", "Show"), chosen=self._chosen)
         for choice in (self.region, self.industry, self.subset):
             policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             choice.setSizeAdjustPolicy(policy)

@@ -14,7 +14,7 @@ from engine.supervision.assessment import CLASSES
 from engine.supervision.dossier import warnings_of
 from engine.tables.problems import TableProblem
 from supervisor_app.charts.scores import score_distribution
-from supervisor_app.language import _, plural
+from supervisor_app.language import _, ngettext, pgettext
 from supervisor_app.reports.ranking import RankingRows, ranking_sheets
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import export
@@ -122,7 +122,7 @@ class RankingPage(Page):
         )
         if self._assessment_shown.changes_to(assessment):
             count = len(panel.problems)
-            text = plural(count, "1 note on the data", "{count:,} notes on the data")
+            text = ngettext("{count:,} note on the data", "{count:,} notes on the data", count)
             self.unread.setText(text.format(count=count))
             self.unread.setVisible(bool(count))
             thin = [each for each in panel.problems if each.kind == TableProblem.THIN_YEAR]
@@ -176,7 +176,10 @@ class RankingPage(Page):
     def _selection(self) -> str:
         parts = [class_title(CLASSES[level]) for level in self.tiles.levels]
         parts += self.filters.described()
-        header, descending = self.table.array.sorted_by or (_("Rank"), False)
+        header, descending = self.table.array.sorted_by or (
+            pgettext("inspection priority", "Rank"),
+            False,
+        )
         template = (
             _("As on screen. Filter: {filters}. Sorted by {column}, reversed.")
             if descending

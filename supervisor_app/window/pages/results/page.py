@@ -13,7 +13,7 @@ from engine.planning.results.reports import conflicts, with_reports
 from engine.planning.summary import progress_of
 from engine.session.parts import DRAWS
 from engine.session.plans import returned_results
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, pgettext
 from supervisor_app.reports.plan_results import results_sheet
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.dialogs import ask_files, export
@@ -44,7 +44,7 @@ class ResultsPage(Page):
         self.unread = UnreadTab()
         self.tabs = QTabWidget()
         for tab, title in (
-            (self.visits, _("Visits")),
+            (self.visits, pgettext("list of visits", "Visits")),
             (self.progress, _("Progress and findings")),
             (self.follow_ups, _("Follow-ups and shut-down sites")),
             (self.conflicts, ""),

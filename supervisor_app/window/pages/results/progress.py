@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from engine.planning.plan import SelectedBy
 from engine.planning.summary import PlanProgress
 from supervisor_app.charts.plans import months_chart, rates_chart
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.window.widgets.basics import card, column, label, row
 from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.widgets.inputs import fill
@@ -38,7 +38,7 @@ class Figures(QWidget):
     def show_progress(self, progress: PlanProgress) -> None:
         rates = progress.overall, progress.rates[SelectedBy.RISK], progress.rates[SelectedBy.RANDOM]
         texts = [
-            (f"{progress.reported:,}", _("of {count:,} planned").format(count=progress.planned)),
+            (numeral(progress.reported), _("of {count:,} planned").format(count=progress.planned)),
             *(
                 ("–" if each.rate is None else percent(each.rate), rate_text(each))
                 for each in rates
@@ -65,6 +65,6 @@ class ProgressTab(QWidget):
         counts += [(_("In conflict"), progress.disputed)] if progress.disputed else []
         template = _("{subject}: {measure}")
         self._outcomes.setText(
-            _("; ").join(template.format(subject=name, measure=f"{n:,}") for name, n in counts)
+            _("; ").join(template.format(subject=name, measure=numeral(n)) for name, n in counts)
         )
         self._reading.setText(comparison(progress))

@@ -9,7 +9,7 @@ from engine.planning.fieldwork import Outcome, VisitReport
 from engine.planning.forms.results_sheet import read_day, report_of
 from engine.planning.plan import Plan, Visit
 from engine.planning.results.reports import agreed, with_ruling
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, pgettext
 from supervisor_app.palette import Tone
 from supervisor_app.reports.columns import each_of
 from supervisor_app.reports.visit_columns import report_columns, visit_columns
@@ -60,7 +60,9 @@ class VisitsTab(QWidget):
         self._search = text_box(_("Search the visits"))
         self._search.textChanged.connect(self._filter)
         states = [(_("Any outcome"), ""), *((text, key) for key, text in self._titles.items())]
-        self._state = Choice(_("Show"), states, lambda _state: self._filter())
+        self._state = Choice(
+            pgettext("name of a filter", "Show"), states, lambda _state: self._filter()
+        )
         self.table = TableView(_("Results"), _("No visit matches the filters."))
         self.table.current_changed.connect(self._pick)
 
@@ -108,9 +110,9 @@ class VisitsTab(QWidget):
         visits = self._plan.visits if self._plan else ()
         chosen = [self._state.currentText()] if self._state.value else []
         chosen += [f"“{text}”"] if (text := self._search.text().strip()) else []
-        count = _("{shown:,} of {total:,} visits").format(
-            shown=len(self.table.rows), total=len(visits)
-        )
+        count = ngettext(
+            "{shown:,} of {total:,} visit", "{shown:,} of {total:,} visits", len(visits)
+        ).format(shown=len(self.table.rows), total=len(visits))
         return [visits[at] for at in self.table.rows], _("; ").join(
             [count, *chosen] if chosen else []
         )

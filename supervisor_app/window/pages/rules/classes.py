@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from engine.indicators import Indicator, Kind, Veto
 from engine.supervision.assessment import Assessment
 from engine.supervision.thresholds import by_scores, by_shares
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, ngettext, numeral
 from supervisor_app.window.pages.rules.editor import Editor
 from supervisor_app.window.widgets.basics import STRETCH, Choice, clear, column, grid, label, row
 from supervisor_app.window.widgets.inputs import Number
@@ -34,6 +34,7 @@ class ClassesTab(Editor):
         self.vetoes = QCheckBox(_("Apply vetoes to values from the last"))
         self.vetoes.clicked.connect(self._set_vetoes)
         self.years = Number(_("Years that a veto lasts"), 1, 50)
+        self._years_unit = label()
         self.years.valueChanged.connect(self._set_vetoes)
         self._grid = grid(stretching=0)
         about = _(
@@ -46,7 +47,7 @@ class ClassesTab(Editor):
                 row(self._titles[0], self.low, self._titles[1], self.high, STRETCH),
                 label(_("Vetoes"), "heading"),
                 label(about, "muted", wrap=True),
-                row(self.vetoes, self.years, label(_("years")), STRETCH),
+                row(self.vetoes, self.years, self._years_unit, STRETCH),
                 self._grid,
                 STRETCH,
                 gap=10,
@@ -99,6 +100,7 @@ class ClassesTab(Editor):
             number.show_value(value)
         self.vetoes.setChecked(rules.vetoes)
         self.years.show_value(rules.veto_years)
+        self._years_unit.setText(ngettext("year", "years", rules.veto_years))
         self.years.setEnabled(rules.vetoes)
         for each in assessment.indicators:
             choices = self.choices[each.name]
@@ -117,7 +119,7 @@ class ClassesTab(Editor):
             rules = by_scores(self.rules, side, value)
         else:
             rules = by_shares(self.rules, side, abs(side - value / 100))
-        subject = f"{self._titles[side].text()}: {value:g}"
+        subject = f"{self._titles[side].text()}: {numeral(value, 'g')}"
         self.workspace.edit(N_("Changed the thresholds"), subject, merge=True, rules=rules)
 
     def _set_vetoes(self) -> None:

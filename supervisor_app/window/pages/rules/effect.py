@@ -10,7 +10,7 @@ from engine.supervision.assessment import CLASSES, Assessment
 from engine.supervision.comparison import class_counts, class_moves, levels_in
 from engine.supervision.thresholds import dragged
 from supervisor_app.charts.scores import score_distribution
-from supervisor_app.language import N_, _, plural
+from supervisor_app.language import N_, _, ngettext, numeral, pgettext
 from supervisor_app.reports.enterprise_columns import class_column
 from supervisor_app.window.theme import colours
 from supervisor_app.window.widgets.basics import button, column, label, row, show_text
@@ -104,16 +104,20 @@ class RulesEffect(QFrame):
         fields = [
             field_of(class_column(np.arange(len(CLASSES)))),
             number_field(_("Enterprises"), counts, width=80),
-            number_field(_("Share"), counts / counts.sum(), ".0%", 50),
+            number_field(pgettext("noun", "Share"), counts / counts.sum(), ".0%", 50),
         ]
         self.counts.show_rows(fields, len(CLASSES))
         self.counts.fit_height()
         moves = class_moves(levels_in(self.baseline, assessment), assessment.levels)
         np.fill_diagonal(moves, 0)
         total = int(moves.sum())
-        text = plural(total, "1 enterprise changed class", "{count:,} enterprises changed class")
+        text = ngettext(
+            "{count:,} enterprise changed class", "{count:,} enterprises changed class", total
+        )
         self.moved.setText(text.format(count=total) if total else _("Nobody has changed class"))
-        parts = (f"{CLASSES[a]}→{CLASSES[b]}\u00a0{moves[a, b]:,}" for a, b in np.argwhere(moves))
+        parts = (
+            f"{CLASSES[a]}→{CLASSES[b]}\u00a0{numeral(moves[a, b])}" for a, b in np.argwhere(moves)
+        )
         show_text(self._moves, "    ".join(parts) or _("Counted from when you opened this page."))
         self.show_them.setEnabled(bool(total))
 
@@ -121,7 +125,7 @@ class RulesEffect(QFrame):
         if assessment := self._workspace.assessment:
             rules, subject = (
                 dragged(assessment, side, score),
-                f"{('C/B', 'B/A')[side]}: {score:.3f}",
+                f"{('C/B', 'B/A')[side]}: {numeral(score, '.3f')}",
             )
             self._workspace.edit(N_("Changed the thresholds"), subject, merge=True, rules=rules)
 

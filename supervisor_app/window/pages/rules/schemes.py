@@ -16,7 +16,7 @@ from engine.supervision.weighting import (
     key_indicators,
     weighed,
 )
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, numeral
 from supervisor_app.window.pages.rules.editor import Editor
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -121,7 +121,7 @@ class SchemesTab(Editor):
 
     def _judge(self, pair: tuple[str, str], ratio: float) -> None:
         others = tuple(each for each in self.rules.judgements if each[:2] != pair)
-        subject = f"{self.title_of(pair[0])} / {self.title_of(pair[1])}: {ratio:.3g}"
+        subject = f"{self.title_of(pair[0])} / {self.title_of(pair[1])}: {numeral(ratio, '.3g')}"
         self.change(N_("Compared two indicators"), subject, judgements=(*others, (*pair, ratio)))
 
     def _compare(self) -> None:
@@ -142,8 +142,8 @@ class SchemesTab(Editor):
         def weights(header: str, offer: Assessment) -> Field:
             moved = int((offer.levels != now.levels).sum())
             texts = [
-                *(f"{each:+.2f}" for each in offer.weights),
-                "" if offer is now else f"{moved:,}",
+                *(numeral(each, "+.2f") for each in offer.weights),
+                "" if offer is now else numeral(moved),
             ]
             return text_field(header, texts, 70, right=True, sortable=False)
 

@@ -12,7 +12,7 @@ from engine.forecasting.methods import Method
 from engine.supervision.assessment import Assessment
 from engine.supervision.risk_terms import study_of
 from engine.supervision.rules import MAX_WEIGHT, Rules
-from supervisor_app.language import N_, _
+from supervisor_app.language import N_, _, numeral
 from supervisor_app.window.pages.rules.editor import Editor
 from supervisor_app.window.widgets.basics import (
     STRETCH,
@@ -107,7 +107,9 @@ class WeightsTab(Editor):
         self._edit(risk_label(code), weight, self.rules.with_risk_weight(study_of(code), weight))
 
     def _edit(self, title: str, weight: float, rules: Rules) -> None:
-        self.workspace.edit(N_("Changed a weight"), f"{title}: {weight:g}", merge=True, rules=rules)
+        self.workspace.edit(
+            N_("Changed a weight"), f"{title}: {numeral(weight, 'g')}", merge=True, rules=rules
+        )
 
     def _choose_method(self, method: Method) -> None:
         rules = replace(self.rules, forecast=replace(self.rules.forecast, method=method))

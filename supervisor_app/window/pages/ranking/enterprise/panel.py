@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.window.pages.ranking.details import RankingDetails
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
 from supervisor_app.window.pages.ranking.enterprise.tabs import (
@@ -40,13 +40,13 @@ class EnterprisePanel(QFrame):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.standing, self._figures = label(), label(wrap=True)
         close = button("", self.closed.emit, "link", "close")
-        close.setAccessibleName(_("Close"))
+        close.setAccessibleName(pgettext("verb", "Close"))
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(_("Enterprise"))
         for title, tab in (
             (_("Why"), WhyTab()),
-            (_("Checks"), ChecksTab()),
-            (_("Forecast"), ForecastTab()),
+            (pgettext("what to check on a visit", "Checks"), ChecksTab()),
+            (pgettext("noun", "Forecast"), ForecastTab()),
             (_("History"), HistoryTab()),
             (_("Peers"), PeersTab()),
             (_("What if"), WhatIfTab()),

@@ -9,7 +9,7 @@ from engine.arrays import Ints
 from engine.studies.risk import HIGH
 from engine.supervision.comparison import FIRM, peers_of
 from supervisor_app.charts.waterfall import score_waterfall
-from supervisor_app.language import _
+from supervisor_app.language import _, pgettext
 from supervisor_app.reports.ranking_columns import ranking_columns
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
 from supervisor_app.window.widgets.basics import (
@@ -106,7 +106,7 @@ class ChecksTab(EnterpriseTab):
 class ForecastTab(EnterpriseTab):
     def __init__(self) -> None:
         super().__init__()
-        self.table = TableView(_("Forecast"))
+        self.table = TableView(pgettext("noun", "Forecast"))
         self._note = label(role="muted", wrap=True)
         self.lay_out(column(self.table, self._note, STRETCH))
 
@@ -123,7 +123,12 @@ class ForecastTab(EnterpriseTab):
 
         fields = [
             text_field(_("Indicator"), names, 180),
-            Field(_("Last"), last, 72, explain=_("The last known value, and its year.")),
+            Field(
+                pgettext("last known value", "Last"),
+                last,
+                72,
+                explain=_("The last known value, and its year."),
+            ),
             Field(
                 str(forecast.year),
                 lambda at: percent(assessment.risks[row, at]),

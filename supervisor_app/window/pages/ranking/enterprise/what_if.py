@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from engine.jobs.rank import what_if
 from engine.session.forecast import MODEL
 from engine.supervision.assessment import Assessment
-from supervisor_app.language import _
+from supervisor_app.language import _, numeral
 from supervisor_app.window.pages.ranking.enterprise.enterprise import Enterprise
 from supervisor_app.window.pages.ranking.enterprise.tabs import EnterpriseTab
 from supervisor_app.window.widgets.basics import STRETCH, Choice, button, column, label, row
@@ -119,4 +119,4 @@ class WhatIfTab(EnterpriseTab):
 
 def _figures(assessment: Assessment, at: int) -> list[str]:
     chances = [assessment.forecast.finding_chance[at], *assessment.risks[at]]
-    return [assessment.classes[at], f"{assessment.scores[at]:.3f}", *map(percent, chances)]
+    return [assessment.classes[at], numeral(assessment.scores[at], ".3f"), *map(percent, chances)]
