@@ -132,7 +132,7 @@ def babel_locale() -> "Locale":
 
 
 def with_plain_spaces(text: str) -> str:
-    """Babel writes a narrow no-break space in some numbers and times, which our fonts lack."""
+    """Some numbers and times have a narrow no-break space, which the Chinese font lacks."""
     return text.replace("\u202f", "\u00a0")
 
 

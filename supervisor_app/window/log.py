@@ -24,7 +24,7 @@ class LogDialog(QDialog):
         title = _("Log of decisions")
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(760, 440)
+        self.resize(780, 440)
         columns = [
             Column(
                 _("Time"),

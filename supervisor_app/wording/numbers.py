@@ -4,6 +4,8 @@ import math
 
 from supervisor_app.language import babel_locale, numeral, with_plain_spaces
 
+_TOO_LARGE_TO_NAME = 1e15
+
 
 def percent(chance: float) -> str:
     """A whole percentage that never rounds a possibility to 0% or a doubt to 100%."""
@@ -19,6 +21,8 @@ def percent(chance: float) -> str:
 def amount(value: float) -> str:
     """Three or four figures, with the language's own names for large numbers."""
     size = abs(value)
+    if size >= _TOO_LARGE_TO_NAME:
+        return numeral(value, ".3g")
     # Thousands are written out, unless the language counts in ten-thousands, as Chinese does.
     if size >= 1e6 or (size >= 1e4 and _figures(_compact(1e4)) == 1):
         return _compact(value, decimals=max(0, 3 - _figures(_compact(value))))

@@ -160,6 +160,7 @@ def test_a_word_is_translated_by_its_context():
 def test_amounts_and_dates_are_written_as_the_language_does(code, amounts, month, time):
     set_language(code)
     assert list(map(amount, (0.125, 56_789, -12_345_678, 2.5e9))) == amounts
+    assert amount(1e300) == "1e+300"
     assert (month_name(3), date_and_time(datetime(2026, 3, 4, 15, 6, 7))) == (month, time)
 
 

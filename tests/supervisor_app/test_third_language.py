@@ -13,10 +13,13 @@ from PySide6.QtWidgets import QMenu
 
 from engine.jobs.results import load_results
 from engine.jobs.sample import sample_sources
+from engine.planning.audit.replay_data import read_replay_data
 from engine.planning.fieldwork import Outcome
 from engine.planning.forms import form_rows
 from engine.planning.results.reports import with_reports
 from engine.project.project import Project
+from engine.session.plans import workbook_verified
+from engine.session.session import Session
 from engine.tables.cells import vocabulary
 from engine.tables.sources import load_sources
 from resources import catalogues
@@ -27,6 +30,7 @@ from supervisor_app.reports.plan import PlanExport, plan_sheets
 from supervisor_app.reports.workbook import write_workbook
 from supervisor_app.window.manual import chapters
 from supervisor_app.window.rail import STOPS
+from supervisor_app.window.theme import translate_qt
 from supervisor_app.wording.columns import column_label
 from supervisor_app.wording.dates import month_name
 from supervisor_app.wording.numbers import amount, percent
@@ -133,6 +137,15 @@ def test_its_results_sheet_loads_back_in_any_language(tmp_path):
     loaded = load_results(load_sources([path]), fieldwork)
     assert (len(loaded.reports), loaded.problems) == (6, ())
     assert with_reports(fieldwork, loaded.reports) == fieldwork
+    replayed = workbook_verified(*read_replay_data(load_sources([path])[0]))
+    assert Session(Project(fieldwork=fieldwork)).get(replayed).holds
+
+
+@pytest.mark.parametrize(("code", "cancel"), [("pl", "Anuluj"), ("zh", "取消"), ("en", "Cancel")])
+def test_qts_own_texts_follow_the_language(qapp, code, cancel):
+    set_language(code)
+    translate_qt()
+    assert qapp.translate("QPlatformTheme", "Cancel") == cancel
 
 
 def test_the_window_offers_it_and_shows_every_page_in_it(qapp):
