@@ -26,7 +26,7 @@ def figure_columns(figures: pd.DataFrame) -> list[Column]:
     methods = [words.contender_label(each) for each in figures["method"]]
     return [
         *([Column(_("Year"), figures["year"], 8, PLAIN)] if "year" in figures else []),
-        Column(pgettext("forecasting method", "Method"), methods, 19, TEXT),
+        Column(pgettext("forecasting method", "Method"), methods, 20, TEXT),
         Column(auc, figures["auc"], 17, DECIMAL, explain=notes[auc]),
         Column(top_tenth, figures["top_tenth"], 12, PERCENT, explain=notes[top_tenth]),
         Column(brier, figures["brier"], 14, DECIMAL, explain=notes[brier]),

@@ -1,6 +1,7 @@
 """One battery over every page: its states, both languages, small screens and the keyboard."""
 
 import re
+import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -26,6 +27,7 @@ from engine.tables.sources import Source
 from resources.catalogues import catalogue, languages
 from supervisor_app.window.manual import MANUAL, Manual, chapters
 from supervisor_app.window.rail import STOPS
+from supervisor_app.window.tasks import Runner
 from tests.window import close_window, load, open_window, settle, shown_text, visit
 
 WORKING_PAGES = [name for name in STOPS if name not in ("start", "data")]
@@ -73,11 +75,17 @@ def is_part_of_another(widget):
 
 
 @pytest.mark.parametrize("name", WORKING_PAGES)
-def test_a_page_says_what_to_do_when_empty_working_or_failed(window, name):
+def test_a_page_says_what_to_do_when_empty_working_or_failed(window, name, monkeypatch):
     page, workspace = visit(window, name), window.project_actions.workspace
     assert "No data yet" in shown_text(page) and page.placeholder.button.isVisible()
-    workspace.open(Project((Source("firms.csv", b"id,EVA\na,1\nb,0"),)))
-    assert "Reading the files" in shown_text(page)
+    # So small a file could be read before the page is looked at, so the threads wait.
+    looked, work = threading.Event(), Runner._work
+    monkeypatch.setattr(Runner, "_work", lambda *args: looked.wait() and work(*args))
+    try:
+        workspace.open(Project((Source("firms.csv", b"id,EVA\na,1\nb,0"),)))
+        assert "Reading the files" in shown_text(page)
+    finally:
+        looked.set()
     settle()
     assert "firms.csv" in shown_text(page) and page.placeholder.button.text() == "Go to Data"
 
