@@ -42,7 +42,7 @@ def qt_modules(package: Path) -> set[str]:
 def shipped_languages(site: Path) -> list[str]:
     """The codes of the catalogues in the product as it was installed, which must be all of them."""
     installed = site / "resources" / "translations"
-    codes = [ENGLISH, *sorted(path.stem for path in installed.glob("*.po"))]
+    codes = [ENGLISH, *sorted(path.stem for path in installed.glob("*.mo"))]
     if missing := [code for code in languages() if code not in codes]:
         raise Failure(f"The wheel lacks the catalogues for: {', '.join(missing)}")
     return codes

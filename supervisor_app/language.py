@@ -53,9 +53,7 @@ def current_language() -> str:
 
 def language_name(code: str) -> str:
     """The language's own name for itself."""
-    if code == ENGLISH:
-        return _OWN_NAME
-    return catalogue(code).forms.get(("", _OWN_NAME), (code,))[0]
+    return catalogue(code).gettext(_OWN_NAME)
 
 
 def font_families() -> list[str]:
@@ -73,19 +71,18 @@ def _without_region(code: str) -> str:
 
 def _(text: str) -> str:
     """Translate. Fill `{placeholders}` with the result's `format`, which localises numbers."""
-    return pgettext("", text)
+    # To gettext, the empty text stands for the catalogue's header.
+    return _template(catalogue(_current).gettext(text)) if text else ""
 
 
 def pgettext(context: str, text: str) -> str:
     """Translate a text whose meaning depends on where it stands, which `context` says."""
-    return _template(catalogue(_current).forms.get((context, text), (text,))[0])
+    return _template(catalogue(_current).pgettext(context, text))
 
 
 def ngettext(one: str, many: str, count: int) -> str:
     """Translate a text whose wording depends on a count."""
-    if forms := catalogue(_current).forms.get(("", one)):
-        return _template(forms[catalogue(_current).form_for(int(count))])
-    return _template(one if count == 1 else many)
+    return _template(catalogue(_current).ngettext(one, many, int(count)))
 
 
 def N_(text: str) -> str:

@@ -1,14 +1,16 @@
-"""Bring every catalogue up to date with the texts in the code, and start any that is named.
+"""Bring every catalogue up to date with the texts in the code, compile it, and start any named.
 
 uv run python -m tests.translations [CODE...]
 """
 
+import io
 import sys
 from datetime import UTC, datetime
 from importlib.metadata import version
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from engine.planning.forms.form_rows import form_words
@@ -66,6 +68,13 @@ def write(path, catalog):
         message.flags.discard("python-format")
     with path.open("wb") as file:
         write_po(file, catalog, width=100, ignore_obsolete=True, include_lineno=False)
+    path.with_suffix(".mo").write_bytes(compiled(path))
+
+
+def compiled(path):
+    """What the application reads. An empty or fuzzy translation is left out."""
+    write_mo(file := io.BytesIO(), read(path))
+    return file.getvalue()
 
 
 def update(path, texts):
@@ -78,7 +87,7 @@ def update(path, texts):
 
 def forms(text):
     """Babel holds a text as a string, and one with plural forms as a sequence."""
-    return (text,) if isinstance(text, str) else tuple(text)
+    return tuple(text) if isinstance(text, tuple | list) else (text or "",)
 
 
 if __name__ == "__main__":

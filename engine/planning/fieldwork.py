@@ -80,13 +80,13 @@ class Fieldwork:
         return {plan.code: plan for plan in self.plans}
 
     @cached_property
-    def accounts(self) -> Mapping[VisitKey, tuple[VisitReport, ...]]:
-        """The reports that stand, for each visit that has any."""
-        accounts = defaultdict(list)
+    def standing_reports(self) -> Mapping[VisitKey, tuple[VisitReport, ...]]:
+        """The reports that have not been overruled, for each visit that has any."""
+        standing = defaultdict(list)
         for report in self.reports:
             if not report.overruled:
-                accounts[report.key].append(report)
-        return {key: tuple(reports) for key, reports in accounts.items()}
+                standing[report.key].append(report)
+        return {key: tuple(reports) for key, reports in standing.items()}
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))

@@ -132,11 +132,13 @@ class PlanProgress:
 
 
 def progress_of(plan: Plan, fieldwork: Fieldwork) -> PlanProgress:
-    reported = [visit for visit in plan.visits if (plan.code, visit.id) in fieldwork.accounts]
+    reported = [
+        visit for visit in plan.visits if (plan.code, visit.id) in fieldwork.standing_reports
+    ]
     settled = Counter(
         (visit.basis.selected_by, report.outcome)
         for visit in reported
-        if (report := agreed(fieldwork.accounts[plan.code, visit.id]))
+        if (report := agreed(fieldwork.standing_reports[plan.code, visit.id]))
     )
 
     def rate(*kinds: SelectedBy) -> FindingRate:

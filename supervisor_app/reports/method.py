@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from engine.forecasting.drivers import Topic
 from engine.indicators import Indicator, Veto
+from engine.studies.risk import STAND_INS
 from engine.supervision.assessment import CLASSES
 from engine.supervision.dossier import Dossier
 from engine.supervision.risk_terms import study_of
@@ -21,6 +22,7 @@ from supervisor_app.wording.measures import (
 )
 from supervisor_app.wording.problems import describe
 from supervisor_app.wording.risks import risk_label
+from supervisor_app.wording.trees import tuned_note
 
 type Line = tuple[str, str]
 
@@ -52,6 +54,11 @@ def method_sheet(dossier: Dossier, files: Sequence[str], more: Sequence[Line] = 
             )
             for each in dossier.drivers
             if each.topic is Topic.RISK
+        ),
+        *(
+            (risk_label(code), tuned_note(rules.tuned[code]))
+            for code in STAND_INS
+            if code in rules.tuned
         ),
         (
             _("Thresholds"),

@@ -1,7 +1,7 @@
 """The plan as a workbook, and as the table that scripts read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -35,6 +35,9 @@ from supervisor_app.wording.plans_rules import (
 )
 from supervisor_app.wording.plans_visits import ExplainedVisit, explained_visits
 from supervisor_app.wording.problems import describe
+
+# The Schedule is printed on one page's width, so these columns wrap sooner than elsewhere.
+_NARROWER = {"name": 28, "region": 14, "class": 15, "inspectors": 17}
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ def schedule_sheet(plan: Plan, told: Sequence[ExplainedVisit], *notes: str) -> S
         *("checks", "reasons"),
     ]
     declared = explained_columns(told)
-    columns = sheet_columns([declared[name] for name in names], len(told))
+    fitted = (replace(declared[n], width=_NARROWER.get(n, declared[n].width)) for n in names)
+    columns = sheet_columns(fitted, len(told))
     secrecy = _("Confidential: who is visited, and when, stays secret until the visit.")
     how_to = _("The Method sheet and the briefs give the measure for each check.")
     lines = [

@@ -21,7 +21,7 @@ from supervisor_app.wording.plans import finding_labels, form_word, outcome_labe
 
 def results_sheet(plan: Plan, visits: Sequence[Visit], fieldwork: Fieldwork, *notes: str) -> Sheet:
     """The results that the project already holds are filled in."""
-    accounts = (fieldwork.accounts.get((plan.code, visit.id)) for visit in visits)
+    accounts = (fieldwork.standing_reports.get((plan.code, visit.id)) for visit in visits)
     reports = [agreed(each) if each else None for each in accounts]
     choices = _finding_choices(plan)
     slots = FINDING_COLUMNS[: max(1, len(plan.incidents))]

@@ -35,6 +35,7 @@ from supervisor_app.wording.studies import (
     verdict,
 )
 from supervisor_app.wording.studies_analysis import SET_UPS
+from supervisor_app.wording.trees import tuned_note
 
 _SHEET = (
     *("rank", "id", "name", "band", "current", "current_year", "forecast", "low", "high"),
@@ -93,6 +94,8 @@ def _listing(report: StudyReport) -> Sheet:
     columns = sheet_columns([declared[n] for n in _SHEET if applies(study, n)], report.rows)
     keys = [declared[name].explain for name in ("rank", "low") if applies(study, name)]
     notes = [meaning(study), verdict(study), " ".join(keys)]
+    if report.inquiry and report.inquiry.tuned:
+        notes.append(tuned_note(report.inquiry.tuned))
     notes += [report.selection, *map(describe, study.notes)]
     notes.append(_("From: {files}").format(files=_(", ").join(report.files)))
     title = study_title(study)

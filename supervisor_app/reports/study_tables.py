@@ -30,9 +30,9 @@ from supervisor_app.wording.studies_analysis import (
     WHAT_IF_CAVEAT,
     model_label,
     modelled_label,
-    shape_label,
     tuning_outcome,
 )
+from supervisor_app.wording.trees import shape_label
 
 
 def comparison_sheets(inquiry: Inquiry, comparison: Comparison | None) -> list[Sheet]:

@@ -32,9 +32,10 @@ class Autosave(QObject):
         self._warned = False
         self._saving, self._naming = Task(self), Task(self)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
-        self._watch = QTimer(self, singleShot=True, interval=_WATCH_MILLISECONDS)
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._pause.timeout.connect(self.save)
         self._watch.timeout.connect(self.save)
+        self._watch.start()
         workspace.changed.connect(self._pause.start)
 
     @property
@@ -86,17 +87,25 @@ class Autosave(QObject):
         title = _("Saving {name}").format(name=path.name)
         self._naming.start(lambda progress: store.save_as(path, project, progress), moved, title)
 
+    def save_now(self) -> bool:
+        """Save on this thread. Returns whether the work has had to move to a draft."""
+        self._saving.cancel()
+        session = self._workspace.session
+        given_up = self.store.save(session.project, session.results_to_save())
+        is_drafted = bool(given_up and given_up.drafted)
+        self._saved(given_up if is_drafted else None)
+        return is_drafted
+
     def close(self, *, quitting: bool = False) -> bool:
         """Save what is unsaved and let go of the file. False, once, if the user must be told first.
 
         That is when nothing can be saved, or when the work has had to go to a draft and the window
         would be gone before the notice could be read.
         """
-        self._saving.cancel()
         self._naming.cancel()
-        session = self._workspace.session
         try:
-            given_up = self.store.save(session.project, session.results_to_save())
+            if self.save_now() and quitting:
+                return False
         except Refusal as refusal:
             if not self._warned:
                 self._warned = True
@@ -105,15 +114,9 @@ class Autosave(QObject):
                 )
                 notify(f"{describe_all(refusal.problems)} {advice}", failure=True)
                 return False
-        else:
-            if given_up and given_up.drafted:
-                self._saved(given_up)
-                if quitting:
-                    return False
         self._pause.stop()
-        self._watch.stop()
         self.store.close()
-        self.follow(session.project, None)
+        self.follow(self._workspace.project, None)
         return True
 
     def _saved(self, given_up: FileGivenUp | None) -> None:
@@ -124,7 +127,6 @@ class Autosave(QObject):
                 else _("It holds all your work and more. Open it again to go on from there.")
             )
             notify(f"{describe_all(given_up.problems)} {advice}", failure=True)
-        self._watch.start()
         self.changed.emit()
 
     def _failed(self, refusal: Refusal) -> None:

@@ -1,6 +1,7 @@
 """What the File menu and a drop do: open files, a project or the sample, and save."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from supervisor_app.language import _, current_language, pgettext
 from supervisor_app.window.autosave import Autosave
 from supervisor_app.window.dialogs import ask_destination
 from supervisor_app.window.errors import refuse
+from supervisor_app.window.notices import notify
 from supervisor_app.window.tasks import Run, Task, runner
 from supervisor_app.window.workspace import Workspace
 
@@ -52,10 +54,8 @@ class ProjectActions(QObject):
 
     @property
     def name(self) -> str:
-        store = self.autosave.store
-        if store.path and store.is_named:
-            return store.path.stem
-        return _("Sample data (invented)") if self.workspace.project.is_sample else ""
+        is_sample = self.workspace.project.is_sample
+        return self.autosave.store.name or (_("Sample data (invented)") if is_sample else "")
 
     def start_afresh(self) -> None:
         if self._switch(Project()):
@@ -81,6 +81,11 @@ class ProjectActions(QObject):
         except Refusal as refusal:
             refuse(refusal)
             return
+        if project:
+            # Any notice is about the file as it was. Saving shows whether it is still the open one.
+            notify("")
+            with suppress(Refusal):
+                self.autosave.save_now()
         already = self.autosave.store.path
         if project and project.resolve() != (already and already.resolve()):
             self._opening.start(

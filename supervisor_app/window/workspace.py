@@ -18,6 +18,7 @@ from engine.supervision.assessment import Assessment
 from engine.tables.panel import Panel
 from engine.tables.sources import Source
 from supervisor_app.language import N_, _, pgettext
+from supervisor_app.window.notices import notify
 from supervisor_app.window.remembered_layouts import with_remembered
 from supervisor_app.window.tasks import Run, Task, runner
 
@@ -159,36 +160,30 @@ class Workspace(QObject):
         self.update()
 
     def _advance(self) -> Assessment | None:
-        """Take the next step toward the ranking, and give the ranking if there is none left."""
-        if not (
-            self._has(READING, _("Reading the files")) and self._has(FORECAST, _("Forecasting"))
-        ):
-            return None
-        if not self.project.rules.weighs_risks:
-            self.want(RISKS)
-        elif not self._has(RISKS, _("Scoring the greenwashing and ESG risks")):
-            return None
+        """Start the next step toward the ranking or, if none is left, give the ranking."""
+        steps: list[tuple[Value[Any], str]] = [
+            (READING, _("Reading the files")),
+            (FORECAST, _("Forecasting")),
+        ]
+        if self.project.rules.weighs_risks:
+            steps.append((RISKS, _("Scoring the greenwashing and ESG risks")))
+        # New rules for the forecast on screen apply at once, so that a slider is never interrupted.
         if not self.assessment or self.assessment.forecast is not self.session.known(FORECAST):
-            return (
-                self.session.known(_ORDERED)
-                if self._has(_ORDERED, pgettext("work in progress", "Ranking"))
-                else None
-            )
-        # New rules for the same forecast apply at once, so that a slider is never interrupted.
+            steps.append((_ORDERED, pgettext("work in progress", "Ranking")))
+        for step, title in steps:
+            if self.want(step, title) is None:
+                self.failure = self.refusal_of(step)
+                self.working = title if self.is_working_on(step) and not self.failure else ""
+                return None
         try:
             assessment = self.session.get(ASSESSMENT)
         except Refusal as refusal:
             self.failure = refusal.problems
             return None
+        # The pages will soon need these, but the ranking can be shown without them.
         self.want(_ORDERED)
+        self.want(RISKS)
         return assessment
-
-    def _has(self, step: Value[Any], title: str) -> bool:
-        if self.want(step, title) is not None:
-            return True
-        self.failure = self.refusal_of(step)
-        self.working = title if self.is_working_on(step) and not self.failure else ""
-        return False
 
 
 class ValueTask(Task):
@@ -198,6 +193,7 @@ class ValueTask(Task):
         super().__init__(owner)
         self._workspace = workspace
         self._computation: Computation[Any] | None = None
+        self._title = ""
         workspace.changed.connect(self._cancel_if_outdated)
 
     def work_out[T](
@@ -208,10 +204,13 @@ class ValueTask(Task):
         failed: Callable[[Refusal], object] | None = None,
         stopped: Callable[[], object] | None = None,
     ) -> None:
-        self._computation = self._workspace.session.once(value)
+        self._computation, self._title = self._workspace.session.once(value), title
         self.start(self._computation.result, done, title, failed, stopped)
 
     def _cancel_if_outdated(self) -> None:
         if self._computation and not self._workspace.session.has_inputs_of(self._computation):
+            if self.running and self._title:
+                text = _("“{work}” was stopped because the project changed. Start it again.")
+                notify(text.format(work=self._title))
             self._computation = None
             self.cancel()

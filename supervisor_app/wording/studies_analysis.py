@@ -1,6 +1,5 @@
 """The analyst's terms in a study: set-ups, models, metrics, features and tuning."""
 
-from engine.learning.trees import TreeSettings
 from engine.studies.descriptions import Family
 from engine.studies.forecasting import Inquiry
 from engine.studies.preparation import FeatureOutcome
@@ -10,10 +9,11 @@ from engine.studies.study import Study
 from engine.studies.targets import TargetScale
 from engine.studies.tuning import Tuning
 from engine.tuning.optimisers import Optimiser
-from supervisor_app.language import N_, _, ngettext, numeral
+from supervisor_app.language import N_, _, numeral
 from supervisor_app.wording.numbers import percent
 from supervisor_app.wording.risks import figure
 from supervisor_app.wording.studies import target_label
+from supervisor_app.wording.trees import shape_label
 
 SET_UPS = {
     SetUp.DEFAULT: N_("Default set-up"),
@@ -130,15 +130,6 @@ def modelled_label(inquiry: Inquiry, set_up: SetUp) -> str:
     if set_up is SetUp.DEFAULT:
         return f"ln(1 + {name})" if scale is TargetScale.LOG else name
     return _("{name}, less the enterprise's mean").format(name=name) if less_firm_mean else name
-
-
-def shape_label(shape: TreeSettings) -> str:
-    text = ngettext(
-        "{trees} tree, learning rate {rate:.3g}, depth {depth}",
-        "{trees} trees, learning rate {rate:.3g}, depth {depth}",
-        shape.trees,
-    )
-    return text.format(trees=shape.trees, rate=shape.rate, depth=shape.depth)
 
 
 def tuning_outcome(tuning: Tuning | None) -> str:

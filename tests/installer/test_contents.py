@@ -118,7 +118,7 @@ def test_babel_keeps_the_locales_of_the_catalogues_and_its_licences(site, tmp_pa
     shutil.copytree(TRANSLATIONS, site / "resources" / "translations")
     # One inherits from another language, and the other is filed under a longer name.
     for code in ("nb", "zh_TW"):
-        write(site / "resources" / "translations" / f"{code}.po")
+        write(site / "resources" / "translations" / f"{code}.mo")
     prune_babel(site)
 
     kept = {path.stem for path in (site / "babel" / "locale-data").glob("*.dat")}

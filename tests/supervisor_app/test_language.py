@@ -1,6 +1,8 @@
 """Every text has its translations, every problem its message, and numbers follow the language."""
 
 import ast
+import gettext
+import io
 import re
 import subprocess
 import sys
@@ -32,7 +34,7 @@ from supervisor_app.wording.dates import date_and_time, month_name
 from supervisor_app.wording.numbers import amount
 from supervisor_app.wording.plans import form_word, visit_count
 from supervisor_app.wording.problems import message
-from tests.translations import MARKERS, SOURCES, forms, read, template
+from tests.translations import MARKERS, SOURCES, compiled, forms, read, template, update
 
 SOURCE = Path(supervisor_app.__file__).parent
 each_translation = pytest.mark.parametrize("code", languages()[1:])
@@ -40,7 +42,6 @@ each_translation = pytest.mark.parametrize("code", languages()[1:])
 
 @cache
 def entries(code):
-    """As Babel reads them."""
     return [each for each in read(TRANSLATIONS / f"{code}.po") if each.id]
 
 
@@ -81,10 +82,17 @@ def test_translations_keep_their_placeholders(code):
         assert all(placeholders(text) <= wanted for text in forms(each.id) + forms(each.string))
 
 
-@each_translation
-def test_a_catalogue_is_read_as_babel_reads_it(code):
-    wanted = {(each.context or "", forms(each.id)[0]): forms(each.string) for each in entries(code)}
-    assert catalogue(code).forms == wanted
+@pytest.mark.parametrize("path", sorted(TRANSLATIONS.glob("*.po")), ids=lambda path: path.stem)
+def test_the_compiled_catalogue_is_up_to_date(path):
+    found, wanted = catalogue(path.stem), gettext.GNUTranslations(io.BytesIO(compiled(path)))
+    # The header names the version of Babel that compiled it.
+    assert found._catalog | {"": ""} == wanted._catalog | {"": ""}, "See docs/translating.md."
+    assert found.info()["plural-forms"] == wanted.info()["plural-forms"]
+
+
+def test_a_new_catalogue_is_started_with_every_text_left_to_translate(tmp_path):
+    assert update(tmp_path / "de.po", template()) == len(marked_texts())
+    assert (tmp_path / "de.mo").is_file()
 
 
 def test_every_marked_text_can_be_extracted():
@@ -172,7 +180,7 @@ def test_babel_is_not_loaded_for_texts_nor_a_catalogue_for_english():
         import supervisor_app.window.shell
         from supervisor_app.language import _, numeral, set_language
         assert (_("Files"), numeral(1234)) == ("Files", "1,234")
-        assert not [name for name in opened if name.endswith(".po")]
+        assert not [name for name in opened if name.endswith("zh.mo")]
         set_language("zh")
         assert _("Files") != "Files"
         assert "babel" not in sys.modules

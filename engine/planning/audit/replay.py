@@ -80,4 +80,6 @@ def changes(plan: Plan, assessment: Assessment, fieldwork: Fieldwork) -> tuple[C
 
 def is_kept(plan: Plan, fieldwork: Fieldwork) -> bool:
     """Whether a plan stays in force when its inputs change: the user kept it, or it has results."""
-    return plan.code in fieldwork.kept or any(code == plan.code for code, _id in fieldwork.accounts)
+    return plan.code in fieldwork.kept or any(
+        code == plan.code for code, _id in fieldwork.standing_reports
+    )

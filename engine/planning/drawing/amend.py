@@ -33,7 +33,7 @@ def with_edit(
     recorded = replace(fieldwork, edits=(*fieldwork.edits, edit))
 
     if edit.action is Action.REMOVE and plan and planned:
-        if (plan.code, edit.id) in fieldwork.accounts:
+        if (plan.code, edit.id) in fieldwork.standing_reports:
             raise Refusal.of(PlanningProblem.ALREADY_VISITED, id=edit.id)
         return _amended(recorded, plan, Amendment(edit, planned))
     if row is None:

@@ -191,7 +191,7 @@ def _other_visits(fieldwork: Fieldwork, period: Period) -> Iterator[tuple[Visit,
     standing = {plan.code for plan in fieldwork.in_force.values() if plan.period != period}
     for code, plan in fieldwork.by_code.items():
         for visit in plan.visits:
-            reports = fieldwork.accounts.get((code, visit.id))
+            reports = fieldwork.standing_reports.get((code, visit.id))
             if reports or code in standing:
                 report = agreed(reports) if reports else None
                 day = report.day if report else None

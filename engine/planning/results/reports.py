@@ -13,7 +13,7 @@ from engine.planning.plan import Basis, Plan, Visit
 
 
 @dataclass(frozen=True)
-class Result:
+class VisitResult:
     """A visit on whose outcome all reports agree."""
 
     plan: Plan
@@ -63,20 +63,22 @@ def conflicts(fieldwork: Fieldwork) -> Mapping[VisitKey, tuple[VisitReport, ...]
     """The visits whose reports disagree. Until the user chooses, each counts as made, outcome
     unknown.
     """
-    return {key: reports for key, reports in fieldwork.accounts.items() if not agreed(reports)}
+    return {
+        key: reports for key, reports in fieldwork.standing_reports.items() if not agreed(reports)
+    }
 
 
-def results(fieldwork: Fieldwork) -> list[Result]:
+def results(fieldwork: Fieldwork) -> list[VisitResult]:
     """Every visit with an agreed outcome, oldest first, under superseded plans too."""
     settled = [
-        Result(fieldwork.by_code[code], fieldwork.by_code[code].by_id[id_], report)
-        for (code, id_), reports in fieldwork.accounts.items()
+        VisitResult(fieldwork.by_code[code], fieldwork.by_code[code].by_id[id_], report)
+        for (code, id_), reports in fieldwork.standing_reports.items()
         if (report := agreed(reports))
     ]
     return sorted(settled, key=lambda each: (each.month, each.plan.number, each.visit.id))
 
 
-def shut_down(fieldwork: Fieldwork) -> Mapping[str, Result]:
+def shut_down(fieldwork: Fieldwork) -> Mapping[str, VisitResult]:
     """The sites that are out of the draw, each with the result that took it out."""
     restored = set(fieldwork.restored)
     return {
@@ -91,7 +93,7 @@ def with_restored(fieldwork: Fieldwork, enterprise_id: str) -> Fieldwork:
     return replace(fieldwork, restored=(*fieldwork.restored, key))
 
 
-def follow_ups(fieldwork: Fieldwork, period: Period | None = None) -> Mapping[str, Result]:
+def follow_ups(fieldwork: Fieldwork, period: Period | None = None) -> Mapping[str, VisitResult]:
     """Those whose last visit found a problem or was refused, and which no plan follows up yet.
 
     Given a period, those that a new draw for it must follow up.
@@ -102,7 +104,7 @@ def follow_ups(fieldwork: Fieldwork, period: Period | None = None) -> Mapping[st
         for visit in plan.visits
         if visit.basis is Basis.FOLLOW_UP
         and plan.period != period
-        and (plan.code, visit.id) not in fieldwork.accounts
+        and (plan.code, visit.id) not in fieldwork.standing_reports
     }
     return {
         id_: result
@@ -133,19 +135,19 @@ def history_rows(fieldwork: Fieldwork, indicators: Iterable[Indicator]) -> pd.Da
     return years.reset_index() if len(years) else None
 
 
-def _found(result: Result, names: list[str]) -> list[float]:
+def _found(result: VisitResult, names: list[str]) -> list[float]:
     if result.report.outcome is Outcome.NO_PROBLEM:
         asked = result.plan.incidents
         return [0.0 if name in asked else np.nan for name in names]
     return [1.0 if name in result.report.found else np.nan for name in names]
 
 
-def _latest(fieldwork: Fieldwork) -> dict[str, Result]:
+def _latest(fieldwork: Fieldwork) -> dict[str, VisitResult]:
     """Each enterprise's latest result. "Not found" is passed over, since it changes nothing.
 
     A report without a date cannot be later than its own follow-up, whatever month was planned.
     """
-    latest: dict[str, Result] = {}
+    latest: dict[str, VisitResult] = {}
     for result in results(fieldwork):
         last = latest.get(result.visit.id, result)
         followed = last.visit.basis is Basis.FOLLOW_UP and last.plan.number > result.plan.number

@@ -85,4 +85,4 @@ class Page(QWidget):
             mend = (_("Go to Data"), lambda: workspace.go("data"))
             say("warning", _("One more step is needed"), describe_all(workspace.failure), mend)
         else:
-            say("wait", _("The work was stopped"), "", (_("Resume"), workspace.resume))
+            self.placeholder.say_stopped(workspace.resume)

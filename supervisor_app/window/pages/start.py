@@ -94,7 +94,11 @@ class StartPage(QWidget):
         recent: Sequence[Path] = recent_projects()
         for path in unsaved:
             when = date_and_time(datetime.fromtimestamp(path.stat().st_mtime))
-            text = _("Unsaved work from {time}").format(time=when)
+            name = drafts().project_name(path)
+            text = (
+                _("Unsaved work on {name} from {time}") if name else _("Unsaved work from {time}")
+            )
+            text = text.format(name=name, time=when)
             resume = button(text, partial(self.paths_chosen.emit, [path]), "link")
             remove = button(_("Discard"), partial(self._discard, path), "link")
             self._projects.addLayout(row(resume, STRETCH, remove))

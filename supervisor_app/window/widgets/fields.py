@@ -13,7 +13,7 @@ from supervisor_app.window.widgets.cells import chance_bar, chip
 from supervisor_app.window.widgets.table_model import Field, number_field
 from supervisor_app.wording.numbers import percent
 
-_PIXELS_PER_CHARACTER = 7.8
+_PIXELS_PER_CHARACTER = 7.6
 
 
 def field_of(column: Column, width: int | None = None, **changes: Any) -> Field:

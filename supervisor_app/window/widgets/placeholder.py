@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from supervisor_app.language import _
 from supervisor_app.window.theme import colours, icon
 from supervisor_app.window.widgets.basics import STRETCH, button, column, label, row, show_text
 
@@ -41,3 +42,6 @@ class Placeholder(QWidget):
         if action:
             self.button.setText(action[0])
             self._act = action[1]
+
+    def say_stopped(self, resume: Callable[[], object]) -> None:
+        self.say("wait", _("The work was stopped"), "", (_("Resume"), resume))

@@ -224,10 +224,11 @@ def test_headers(header, known):
 
 
 def test_every_label_is_read_back_as_its_own_column():
-    chinese = catalogue("zh").forms
+    chinese = catalogue("zh")
     read_back = {
         name: {
-            recognise(label)[0] for label in (name, term.label, chinese["column", term.label][0])
+            recognise(label)[0]
+            for label in (name, term.label, chinese.pgettext("column", term.label))
         }
         for name, term in terms().items()
         if term.kind

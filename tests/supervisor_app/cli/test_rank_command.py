@@ -156,6 +156,7 @@ def test_the_demo_ranks_with_no_socket_no_display_and_no_qt(tmp_path):
         sys.addaudithook(lambda event, _: event.startswith("socket.") and opened.append(event))
         assert main(["demo", "demo"]) == 0
         assert main(["rank", "demo", "--out", "ranking.xlsx"]) == 0
+        assert not {"sklearn", "xgboost", "engine.studies.forecasting"} & set(sys.modules)
         assert main(["plan", "demo", "--visits", "50", "--out", "plan.xlsx"]) == 0
         assert not opened and "PySide6" not in sys.modules, opened
     """

@@ -174,6 +174,18 @@ def test_a_tuned_study_is_the_one_in_the_ranking_the_commands_and_a_script(windo
     assert pd.read_csv(out).sort_values("id")["score"].tolist() == pytest.approx(scores)
     assert main(["study", "esg", str(path), "--out", str(out)]) == 0
     assert pd.read_csv(out)["forecast"].tolist() == pytest.approx(shown.forecast[shown.order])
+    for command, sheet in ((["rank"], "Method"), (["study", "esg"], "Ranked list")):
+        assert main([*command, str(path), "--out", str(book := tmp_path / "out.xlsx")]) == 0
+        assert "tuned to 60 trees" in str(list(load_workbook(book)[sheet].values))
+
+
+def test_a_cancelled_study_starts_again_from_its_tile(window):
+    page = opened(window)
+    page.tiles["innovation"].click()
+    window.status.cancel.click()
+    assert "The work was stopped" in shown_text(page)
+    click(page.tiles["innovation"])
+    assert page.open_study.listed.study.code == "innovation"
 
 
 def test_with_one_year_every_tab_says_that_there_is_too_little(window):

@@ -24,10 +24,11 @@ from PySide6.QtWidgets import (
 from engine.jobs.sample import sample_sources
 from engine.project.project import Project
 from engine.tables.sources import Source
-from resources.catalogues import catalogue, languages
+from resources.catalogues import TRANSLATIONS, languages
 from supervisor_app.window.manual import MANUAL, Manual, chapters
 from supervisor_app.window.rail import STOPS
 from supervisor_app.window.tasks import Runner
+from tests.translations import forms, read
 from tests.window import close_window, load, open_window, settle, shown_text, visit
 
 WORKING_PAGES = [name for name in STOPS if name not in ("start", "data")]
@@ -138,10 +139,8 @@ def test_the_manual_has_every_chapter_and_picture(language):
 
 @pytest.mark.parametrize("language", MANUALS)
 def test_the_manual_names_controls_as_the_window_does(language):
-    if language == "en":
-        words = [english for _context, english in catalogue("zh").forms]
-    else:
-        words = [text for forms in catalogue(language).forms.values() for text in forms]
+    texts = read(TRANSLATIONS / "zh.po" if language == "en" else TRANSLATIONS / f"{language}.po")
+    words = [text for each in texts for text in forms(each.id if language == "en" else each.string)]
     known = {re.sub(r"…| ?[(（].*", "", each) for each in words}
     bold = set(re.findall(r"\*\*(.+?)\*\*", "".join(chapters(language))))
     assert bold and {each for each in bold - known if "Ctrl+" not in each} == set()

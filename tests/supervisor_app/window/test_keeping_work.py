@@ -13,6 +13,7 @@ from PySide6.QtGui import QDropEvent
 from engine.jobs.rank import fit_model
 from engine.project.file import ProjectFile, read_project_file
 from engine.session.forecast import FORECAST
+from engine.session.session import Session
 from engine.tables.sources import Source
 from supervisor_app.folders import home
 from supervisor_app.window.drafts import drafts
@@ -211,6 +212,28 @@ def test_quitting_says_once_that_the_work_is_in_a_draft(window, workspace, tmp_p
     assert "draft" in window.status.saved.text()
     assert window.close()
     assert (weight_in(path), weight_in(drafts().newest_first()[0])) == (-9, -2)
+
+
+def test_opening_the_open_project_again_shows_a_colleagues_newer_save(window, workspace, tmp_path):
+    path = named_project(window, workspace, tmp_path / "p.supervision")
+    theirs = Session(workspace.project)
+    theirs.edit("Changed a weight", rules=workspace.project.rules.with_weight("EVA", -9))
+    ProjectFile.create(tmp_path / "incoming", theirs.project).close()
+    (tmp_path / "incoming").replace(path)
+    load(window, [path])
+    assert workspace.project == theirs.project and drafts().newest_first() == []
+    assert window.status.message.text() == ""
+
+
+def test_a_draft_keeps_the_name_of_its_project(window, workspace, tmp_path, saved):
+    named_project(window, workspace, tmp_path / "East 2027.supervision").unlink()
+    window.project_actions.start_afresh()
+    settle()
+    links = window.start.findChildren(type(window.start.sample))
+    click(next(each for each in links if "Unsaved work on East 2027" in each.text()))
+    window.project_actions.save()
+    settle()
+    assert [each.name for each in saved] == ["East 2027.supervision"]
 
 
 def test_a_deleted_file_is_noticed_with_no_further_edit(qapp, tmp_path, qtbot, monkeypatch):

@@ -238,3 +238,4 @@ def test_a_draw_is_dropped_if_its_settings_change_meanwhile(page, workspace):
     workspace.edit("Changed", fieldwork=workspace.project.fieldwork.with_settings(visits=7))
     settle()
     assert workspace.project.fieldwork.plans == ()
+    assert "“Drawing the plan” was stopped" in page.window().status.message.text()

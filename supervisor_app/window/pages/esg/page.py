@@ -146,6 +146,8 @@ class EsgPage(Page):
 
     def _choose(self, choice: StudyChoice | None) -> None:
         self._chosen = choice or self._chosen
+        if self.workspace.is_stopped(self.open_study.value):
+            self.workspace.abandon(self.open_study.value)
         self.open_study.open(choice or self.open_study.choice)
 
     def _show(self) -> None:
@@ -163,7 +165,7 @@ class EsgPage(Page):
             mend = (_("Go to Data"), lambda: self.workspace.go("data"))
             say("warning", _("This study cannot be run"), describe_all(refused), mend)
         elif self.workspace.is_stopped(open_study.value):
-            say("wait", _("The work was stopped"), "", (_("Resume"), self.workspace.resume))
+            self.absence.say_stopped(self.workspace.resume)
         else:
             say("wait", _("Running the study"))
         self._views.setCurrentIndex(int(listed is not None))

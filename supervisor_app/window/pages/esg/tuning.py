@@ -34,7 +34,8 @@ from supervisor_app.window.widgets.chart import ChartView
 from supervisor_app.window.workspace import ValueTask
 from supervisor_app.wording.problems import describe_all
 from supervisor_app.wording.studies import verdict
-from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, shape_label, tuning_outcome
+from supervisor_app.wording.studies_analysis import OPTIMISERS, SET_UPS, tuning_outcome
+from supervisor_app.wording.trees import shape_label
 
 _REDRAW_MILLISECONDS = 1000
 

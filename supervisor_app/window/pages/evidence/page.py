@@ -74,8 +74,7 @@ class EvidencePage(Page):
             if refused := workspace.refusal_of(step):
                 placeholder.say("warning", _("One more step is needed"), describe_all(refused))
             elif workspace.is_stopped(step):
-                resume = _("Resume"), workspace.resume
-                placeholder.say("wait", _("The work was stopped"), "", resume)
+                placeholder.say_stopped(workspace.resume)
             else:
                 placeholder.say("wait", testing)
 

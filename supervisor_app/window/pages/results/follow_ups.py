@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.planning.fieldwork import VisitReport
 from engine.planning.results.reports import (
-    Result,
+    VisitResult,
     conflicts,
     follow_ups,
     shut_down,
@@ -26,7 +26,7 @@ from supervisor_app.wording.plans import findings, form_word, outcome_label
 from supervisor_app.wording.problems import message, place
 
 
-def _fields(listed: Sequence[Result]) -> list[Field]:
+def _fields(listed: Sequence[VisitResult]) -> list[Field]:
     def told(at: int) -> str:
         plan, report = listed[at].plan, listed[at].report
         outcome, found = outcome_label(report.outcome), findings(plan, report)
@@ -59,7 +59,7 @@ class ConflictsTab(QWidget):
             self.table.selectionModel().clear()
         self._reports, plans = reports, fieldwork.by_code
         listed = [
-            Result(plans[each.plan], plans[each.plan].by_id[each.id], each) for each in reports
+            VisitResult(plans[each.plan], plans[each.plan].by_id[each.id], each) for each in reports
         ]
         told = report_columns([(each.plan, each.report) for each in listed])
         fields = [
@@ -83,7 +83,7 @@ class FollowUpsTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._shut: list[Result] = []
+        self._shut: list[VisitResult] = []
         self.due = TableView(_("Follow-ups"), _("No follow-up is due."))
         self.shut = TableView(_("Shut-down sites"), _("No site is reported shut down."))
         self._restore = button(_("Restore to the draw"), self._restore_chosen)

@@ -80,7 +80,7 @@ class ResultsPage(Page):
             self.tabs.setTabVisible(self.tabs.indexOf(self.unread), False)
         if not self._fieldwork_shown.changes_to(fieldwork):
             return
-        reported = {code for code, _id in fieldwork.accounts}
+        reported = {code for code, _id in fieldwork.standing_reports}
         standing = {plan.code for plan in fieldwork.in_force.values()}
         self._plan.set_options(
             (code if code in standing else _("{code} (superseded)").format(code=code), code)

@@ -91,7 +91,7 @@ class VisitsTab(QWidget):
             self.found = {name: switch(text) for name, text in labels.items()}
             for box in self.found.values():
                 self._found.addWidget(box)
-        accounts = self._workspace.project.fieldwork.accounts
+        accounts = self._workspace.project.fieldwork.standing_reports
         given = [accounts.get((plan.code, visit.id)) for visit in plan.visits]
         self._reports = [agreed(each) if each else None for each in given]
         self._states = [
