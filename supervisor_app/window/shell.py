@@ -133,7 +133,7 @@ class MainWindow(QMainWindow):
         name = actions.name if actions else ""
         self.setWindowTitle(f"{name} – {product}" if name else product)
         self.status.show_saved(actions.autosave.state if actions else "")
-        self.start.open_path = actions.autosave.store.path if actions else None
+        self.start.follow(actions.autosave.store.path if actions else None)
         session = actions.workspace.session if actions else None
         self._menus.allow(
             has_data=bool(session and session.project.sources),

@@ -36,7 +36,7 @@ class StartPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.open_path: Path | None = None
+        self._open_path: Path | None = None
         self.choose = button(_("Choose files…"), self.choose_files, "primary", "folder")
         self.sample = button(_("Try with sample data"), self.sample_wanted.emit)
         symbol = label()
@@ -85,12 +85,18 @@ class StartPage(QWidget):
         if paths := ask_files(self, _("Choose files")):
             self.paths_chosen.emit(paths)
 
+    def follow(self, open_path: Path | None) -> None:
+        """The open project's own draft is not listed, so the list changes with the project."""
+        if open_path != self._open_path:
+            self._open_path = open_path
+            self._list_projects()
+
     def showEvent(self, event: QShowEvent) -> None:
         self._list_projects()
 
     def _list_projects(self) -> None:
         clear(self._projects)
-        unsaved = [path for path in drafts().newest_first() if path != self.open_path]
+        unsaved = [path for path in drafts().newest_first() if path != self._open_path]
         recent: Sequence[Path] = recent_projects()
         for path in unsaved:
             when = date_and_time(datetime.fromtimestamp(path.stat().st_mtime))
