@@ -30,14 +30,15 @@ from supervisor_app.wording.plans_visits import ExplainedVisit
 
 def visit_columns(visits: Sequence[Visit]) -> Columns:
     """The headers that a returned or verified sheet is recognised by come from `form_word`."""
-    who = {name: np.array(list(map(attrgetter(name), visits)), object) for name in IDENTITY}
-    months = np.array([visit.month for visit in visits], dtype=int)
-    identity = enterprise_columns(pd.DataFrame(who, dtype=object))
+    # One pass over the visits, since the window's thread calls this for a plan of any size.
+    names = [*IDENTITY, "letter", "chance", "month"]
+    who = pd.DataFrame(list(map(attrgetter(*names), visits)), columns=names, dtype=object)
+    identity, months = enterprise_columns(who), who["month"].to_numpy(dtype=int)
     return {
         **identity,
         "id": replace(identity["id"], header=form_word("visits", "id")),
-        "class": class_column(np.array([CLASSES.index(v.letter) for v in visits], dtype=int)),
-        "finding_chance": chance_column(np.array([v.chance for v in visits], dtype=float)),
+        "class": class_column(pd.Index(CLASSES).get_indexer(pd.Index(who["letter"]))),
+        "finding_chance": chance_column(np.array(who["chance"], dtype=float)),
         "selected_by": Column(
             form_word("visits", "selected_by"),
             each_of(visits, lambda visit: selected_label(visit.basis.selected_by)),

@@ -167,6 +167,9 @@ class Workspace(QObject):
         ]
         if self.project.rules.weighs_risks:
             steps.append((RISKS, _("Scoring the greenwashing and ESG risks")))
+        elif self.session.known(FORECAST):
+            # The pages will need them, though the ranking does not wait for them.
+            self.want(RISKS)
         # New rules for the forecast on screen apply at once, so that a slider is never interrupted.
         if not self.assessment or self.assessment.forecast is not self.session.known(FORECAST):
             steps.append((_ORDERED, pgettext("work in progress", "Ranking")))
@@ -180,9 +183,7 @@ class Workspace(QObject):
         except Refusal as refusal:
             self.failure = refusal.problems
             return None
-        # The pages will soon need these, but the ranking can be shown without them.
         self.want(_ORDERED)
-        self.want(RISKS)
         return assessment
 
 
