@@ -45,6 +45,8 @@ def set_language(code: str | None) -> None:
     """
     global _current
     _current = code if code and code in languages() else system_language()
+    # It is read now, because the uninstaller still speaks after it has removed the file.
+    catalogue(_current)
 
 
 def current_language() -> str:

@@ -17,7 +17,7 @@ from engine.formats import schema
 from engine.formats.documents import PROJECT
 from engine.formats.outline import outline
 from engine.formats.packing import convert, fingerprint
-from engine.problems import Place, Refusal
+from engine.problems import Place, Problem, Refusal
 from engine.progress import Progress, unwatched
 from engine.project.database import Database, create_database
 from engine.project.pieces import from_pieces, to_pieces
@@ -35,10 +35,12 @@ _DAMAGE = (zlib.error, ValueError, TypeError, LookupError, StopIteration, Refusa
 class FileLost(Refusal):
     """The path no longer holds the last save. `found` is the project that it holds, if any."""
 
-    found: Project | None = None
+    def __init__(self, *problems: Problem, found: Project | None = None) -> None:
+        super().__init__(*problems)
+        self.found = found
 
 
-class _Stamp(NamedTuple):
+class FileStamp(NamedTuple):
     """`file` differs once another file is at the path, and `contents` once anything has written."""
 
     file: tuple[int, ...] = ()
@@ -68,7 +70,7 @@ class ProjectFile:
         self._saved: Project | None = None
         self._results: dict[str, object] = {}
         # The file as this object last left it, or None when it must be read through to be sure.
-        self._stamp: _Stamp | None = _Stamp.of(path)
+        self._stamp: FileStamp | None = FileStamp.of(path)
         self._database = Database(path)
 
     @classmethod
@@ -106,9 +108,9 @@ class ProjectFile:
                 self._put_changes(project, results, progress)
             except Refusal:
                 # SQLite itself may refuse a file that has been moved, which is no reason to stop.
-                if _Stamp.of(self.path).file == before.file:
+                if FileStamp.of(self.path).file == before.file:
                     raise
-            if (after := _Stamp.of(self.path)).file == before.file:
+            if (after := FileStamp.of(self.path)).file == before.file:
                 self._stamp = after
                 return
             # The file was replaced meanwhile, so what was just written is in the one that is gone.
@@ -119,9 +121,9 @@ class ProjectFile:
     def close(self) -> None:
         self._database.close()
 
-    def _checked_stamp(self, progress: Progress) -> _Stamp:
+    def _checked_stamp(self, progress: Progress) -> FileStamp:
         """Make sure that the open database is the file at the path, and holds the last save."""
-        stamp, found = _Stamp.of(self.path), None
+        stamp, found = FileStamp.of(self.path), None
         if stamp == self._stamp:
             return stamp
         self.close()
@@ -133,9 +135,7 @@ class ProjectFile:
                 raise Refusal.of(ProjectProblem.REPLACED, self._where)
         except Refusal as refusal:
             self.close()
-            lost = FileLost(*refusal.problems)
-            lost.found = found
-            raise lost from refusal
+            raise FileLost(*refusal.problems, found=found) from refusal
         return stamp
 
     def _put_changes(self, project: Project, results: SavedResults, progress: Progress) -> None:

@@ -58,7 +58,7 @@ class Autosave(QObject):
             note_recent(file.path)
 
     def save(self) -> None:
-        if self.store.path is None and not self._is_unsaved:
+        if self.store.watched is None and not self._is_unsaved:
             return
         if self._saving.running or self._naming.running:
             self._pause.start()

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtCore import QByteArray, QLocale, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QStackedWidget, QWidget
 
@@ -60,6 +60,8 @@ class MainWindow(QMainWindow):
         """Build every widget. It runs again for a new language or theme."""
         apply_theme(recall("theme", "system"))
         translate_qt()
+        # Widgets take their parent's locale, and this window is older than the choice of language.
+        self.setLocale(QLocale())
         self.rail, self.status, self._stack = Rail(), Status(), QStackedWidget()
         self.rail.set_narrow(self.width() < _NARROW_BELOW)
         self.rail.chosen.connect(self.go)

@@ -83,6 +83,11 @@ def third_language(isolated, tmp_path, monkeypatch):
         each.cache_clear()
 
 
+def test_it_is_still_spoken_when_the_uninstaller_has_removed_its_file():
+    shutil.rmtree(catalogues.TRANSLATIONS)
+    assert _("Close") == "Clósę"
+
+
 def test_it_follows_the_system(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "pl_PL.UTF-8")
     assert system_language() == "pl"
@@ -157,7 +162,10 @@ def test_the_window_offers_it_and_shows_every_page_in_it(qapp):
     texts = {name: shown_text(visit(window, name)) for name in list(STOPS)[1:]}
     fields = {each.header: each for each in window.page("ranking").table.array.fields}
     score = fields["Scórę"].text(0)
+    weight = window.page("rules").weights.numbers["EVA"]
+    typed = weight.text(), weight.valueFromText("-0,7")
     close_window(window)
+    assert typed == ("-0,500", -0.7)
     assert {("English", False), ("简体中文", False), ("Pseudo", True)} <= set(offered)
     assert [name for name, text in texts.items() if pseudo(STOPS[name].title) not in text] == []
     assert re.fullmatch(r"-?\d,\d{3}", score)

@@ -149,6 +149,27 @@ def test_a_save_that_went_on_from_ours_needs_no_draft_until_we_go_on_too(store, 
     assert (read_project_file(path)[0], in_drafts(drafts)) == (THEIRS, [OURS])
 
 
+@pytest.mark.parametrize("mishap", ["deleted", "cut short", "replaced by an older save"])
+def test_that_later_save_is_watched_in_its_turn(store, path, drafts, mishap):
+    beside(path, THEIRS).replace(path)
+    save(store, FIRST)
+    assert save(store, FIRST) is None and store.name == "p"
+    beside(path, weighed(THEIRS, -4)).replace(path)
+    assert not save(store, FIRST).drafted
+    HARMFUL[mishap](path)
+    assert save(store, FIRST).drafted and store.name == "p"
+    store.close()
+    assert in_drafts(drafts) == [FIRST]
+
+
+def test_save_as_leaves_a_save_that_is_still_arriving(store, path):
+    HARMFUL["cut short"](path)
+    save(store, OURS)
+    with pytest.raises(Refusal):
+        store.save_as(path, OURS)
+    assert path.stat().st_size == 5000
+
+
 def test_an_unsaved_change_is_drafted_even_if_it_is_not_in_the_log(store, path, drafts):
     beside(path, THEIRS).replace(path)
     assert save(store, replace(FIRST, is_sample=True)).drafted
