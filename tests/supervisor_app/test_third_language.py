@@ -85,7 +85,7 @@ def third_language(isolated, tmp_path, monkeypatch):
 
 def test_it_is_still_spoken_when_the_uninstaller_has_removed_its_file():
     shutil.rmtree(catalogues.TRANSLATIONS)
-    assert _("Close") == "Clósę"
+    assert _("Files") == "Filęs"
 
 
 def test_it_follows_the_system(monkeypatch):

@@ -22,7 +22,8 @@ MESSAGES = {
         "It was left as it is."
     ),
     ProjectProblem.KEPT_FOR_OTHERS: N_(
-        "This file may hold work that was saved elsewhere, which would be lost. Choose another name."
+        "This file may hold work that was saved elsewhere, which would be lost. Choose another "
+        "name."
     ),
     ProjectProblem.SEVERAL: N_("Only one project file can be used at a time."),
 }
