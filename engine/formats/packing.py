@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import msgspec
@@ -14,6 +15,19 @@ _MOST_BYTES = 2**30
 def convert[T](value: object, kind: type[T]) -> T:
     """Copy `value` into `kind` by attribute name, and check every type on the way."""
     return msgspec.convert(value, kind, from_attributes=True, dec_hook=lambda _kind, a: array(a))
+
+
+def with_plain_numbers(value: Any) -> Any:
+    """A copy without NumPy's number types, which a script may give and `convert` refuses."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(
+            value, **with_plain_numbers({f.name: getattr(value, f.name) for f in fields(value)})
+        )
+    if isinstance(value, dict):
+        return {key: with_plain_numbers(each) for key, each in value.items()}
+    return tuple(map(with_plain_numbers, value)) if isinstance(value, tuple) else value
 
 
 def filled(given: Any, defaults: Any) -> Any:

@@ -14,7 +14,7 @@ from engine.forecasting.drivers import Driver, Topic
 from engine.forecasting.methods import Method
 from engine.forecasting.problems import ForecastNote
 from engine.formats import schema
-from engine.formats.packing import convert, pack, unpack
+from engine.formats.packing import convert, pack, unpack, with_plain_numbers
 from engine.indicators import Indicator
 from engine.problems import Problem
 from engine.supervision.assessment import Assessment
@@ -83,7 +83,7 @@ class Dossier:
         """As a plan keeps it: the SHAP values in single precision, and no fact that is unused."""
         drivers = tuple(map(_without_unused_facts, self.drivers))
         small = replace(self, drivers=drivers, pulls=self.pulls.astype(np.float32))
-        return pack(convert(small, schema.Dossier))
+        return pack(convert(with_plain_numbers(small), schema.Dossier))
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import msgspec
 
 from engine.formats.documents import REPLAY_DATA, NewerFormatError
-from engine.formats.packing import convert, pack, unpack
+from engine.formats.packing import convert, pack, unpack, with_plain_numbers
 from engine.planning.audit.replay import ScheduleEntry
 from engine.planning.forms.form_rows import form_rows, grids_of, meaning
 from engine.planning.plan import Amendment, DrawRecord, Plan
@@ -33,7 +33,8 @@ class ReplayData:
 
 def replay_lines(plan: Plan) -> list[str]:
     """The plan's ReplayData as lines of text, each of which fits in a cell."""
-    text = base64.b64encode(pack(convert(plan, REPLAY_DATA.schema))).decode()
+    data = with_plain_numbers(ReplayData(plan.code, plan.record, plan.amendments))
+    text = base64.b64encode(pack(convert(data, REPLAY_DATA.schema))).decode()
     starts = range(0, len(text), _CELL_TEXT)
     return [f"DRAW{REPLAY_DATA.format}:{text[at : at + _CELL_TEXT]}" for at in starts]
 

@@ -13,7 +13,7 @@ import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints, Texts, positions_in
 from engine.formats import schema
-from engine.formats.packing import convert, fingerprint, pack, unpack
+from engine.formats.packing import convert, fingerprint, pack, unpack, with_plain_numbers
 from engine.indicators import Indicator, Veto, built_in
 from engine.planning.fieldwork import Fieldwork
 from engine.planning.period import Period, month_number
@@ -136,7 +136,7 @@ def ranking_fingerprint(assessment: Assessment) -> str:
 
 def _as_fingerprinted(indicator: Indicator) -> object:
     """Saved plans carry fingerprints in which an untouched built-in indicator has no empty veto."""
-    plain = msgspec.to_builtins(convert(indicator, schema.Indicator))
+    plain = msgspec.to_builtins(convert(with_plain_numbers(indicator), schema.Indicator))
     if indicator.veto is Veto.NONE and indicator in built_in():
         del plain["veto"]
     return plain

@@ -9,6 +9,7 @@ import pytest
 from engine.formats import schema
 from engine.formats.packing import convert
 from engine.planning.audit.replay import Change, changes, entry, replay
+from engine.planning.audit.replay_data import replay_lines
 from engine.planning.drawing.amend import with_edit
 from engine.planning.drawing.draw import request
 from engine.planning.drawing.lottery import fresh_seed, uniforms
@@ -255,6 +256,20 @@ def test_a_plan_knows_what_has_changed_since_its_draw():
     assert changes(plan, reweighed, fieldwork) == (Change.RANKING,)
     assert changes(plan, RANKING, asking(fieldwork, visits=31)) == (Change.SETTINGS,)
     assert changes(plan, RANKING, asking(fieldwork, staff(2))) == (Change.INSPECTORS,)
+
+
+def test_a_script_may_give_numpy_numbers_as_settings():
+    def plan(number, whole):
+        rules = replace(RANKING.rules.with_weight("EVA", number(-1)), cuts=(number(0), number(1)))
+        return drawn(assess(RANKING.forecast, rules), visits=whole(30), cap=whole(2))[1]
+
+    ours, plain = plan(np.float64, np.int64), plan(float, int)
+    assert (ours.ranking, ours.dossiers, ours.visits) == (
+        plain.ranking,
+        plain.dossiers,
+        plain.visits,
+    )
+    assert replay_lines(ours)
 
 
 def test_a_stored_plan_explains_and_verifies_itself():
