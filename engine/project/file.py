@@ -94,7 +94,7 @@ class ProjectFile:
 
     def load(self, progress: Progress = unwatched) -> tuple[Project, SavedResults]:
         """A file of an earlier format is brought up to date in memory, and is not written to."""
-        self._saved = project = self._get_project(progress)
+        self._saved = project = self.read_project(progress)
         panel = self._get_result("panel", progress)
         forecast = self._get_result("forecast", progress) if panel else None
         return project, SavedResults(panel, forecast)
@@ -130,7 +130,7 @@ class ProjectFile:
         self._stamp = None
         try:
             self._database = Database(self.path)
-            found = self._get_project(progress)
+            found = self.read_project(progress)
             if found != self._saved:
                 raise Refusal.of(ProjectProblem.REPLACED, self._where)
         except Refusal as refusal:
@@ -158,7 +158,9 @@ class ProjectFile:
                     database.put(_result_entry(name), to_pieces(result), progress)
                 self._results[name] = result
 
-    def _get_project(self, progress: Progress) -> Project:
+    def read_project(self, progress: Progress) -> Project:
+        """The project that the file holds now. Unlike `load`, this is no basis for a save."""
+
         def whole(entry: str) -> bytes:
             return b"".join(self._database.get(entry, progress))
 
@@ -200,6 +202,12 @@ class ProjectFile:
 def read_project_file(path: Path) -> tuple[Project, SavedResults]:
     with closing(ProjectFile(path)) as file:
         return file.load()
+
+
+def read_project_alone(path: Path) -> Project:
+    """Without the saved results, which are the slowest part of a large file to load."""
+    with closing(ProjectFile(path)) as file:
+        return file.read_project(unwatched)
 
 
 @cache

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.problems import Place, Problem, Refusal
 from engine.progress import Progress, unwatched
 from engine.project.drafts import Drafts
-from engine.project.file import FileLost, FileStamp, ProjectFile, read_project_file
+from engine.project.file import FileLost, FileStamp, ProjectFile, read_project_alone
 from engine.project.problems import ProjectProblem
 from engine.project.project import Project, SavedResults
 
@@ -107,7 +107,7 @@ class ProjectStore:
             self.saved = project
         elif self._later_save != (path, FileStamp.of(path)):
             try:
-                found = read_project_file(path)[0]
+                found = read_project_alone(path)
             except Refusal as refusal:
                 raise FileLost(*refusal.problems) from refusal
             raise FileLost(Problem(ProjectProblem.REPLACED, Place(str(path))), found=found)
@@ -119,7 +119,7 @@ class ProjectStore:
         """Whether the file is, or may be, a copy of this project with decisions that we lack."""
         was_ours = path.resolve() in self._given_up
         try:
-            ours, theirs = _decisions(project), _decisions(read_project_file(path)[0])
+            ours, theirs = _decisions(project), _decisions(read_project_alone(path))
         except Refusal as refusal:
             # A file that seems damaged may be a save that is still being copied.
             kind = refusal.problems[0].kind
